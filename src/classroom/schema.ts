@@ -1,6 +1,6 @@
 import { z } from "zod/mini";
 import { at } from "../paths/graph/types";
-import { stored } from "./goals/fields";
+import { MAX_POINTS, stored } from "./goals/fields";
 import { type Goal, goalSchema, isDeferred } from "./goals/kinds";
 import { sumOfPoints } from "./marking/marks";
 import { baseTaskSchema, type Work, workSchema } from "./task";
@@ -10,6 +10,18 @@ const taskSchema = z
   .check(
     z.refine(({ files, source }) => files.some(({ path }) => path === source), "a task lacks its source"),
   );
+
+/** Points that the lecturer gave by hand. They stand in for what marking gives. */
+export const overrideSchema = z.object({
+  /** As `studentKeyOf` gives it. */
+  student: z.string(),
+  task: stored.id,
+  goal: stored.id,
+  points: z.number().check(z.minimum(0), z.maximum(MAX_POINTS)),
+  comment: z.string(),
+  /** A digest of the work that was marked. */
+  basis: z.string(),
+});
 
 export const exerciseSchema = z
   .object({
@@ -21,6 +33,12 @@ export const exerciseSchema = z
     /** By task: the student's work, or the author's solution. */
     work: z.record(z.string(), workSchema),
     isAuthor: z.optional(z.boolean()),
+    /** The link holds the answers, and the students' page checks them. */
+    isPractice: z.optional(z.boolean()),
+    /** In a student's copy: the id for which its constants were chosen. */
+    variedFor: z.optional(z.string()),
+    /** Only a grading file has them. */
+    overrides: z.optional(z.array(overrideSchema)),
     student: z.optional(z.object({ name: z.string(), id: z.string() })),
   })
   .check(
@@ -28,6 +46,7 @@ export const exerciseSchema = z
   );
 
 export type Exercise = z.infer<typeof exerciseSchema>;
+export type Override = z.infer<typeof overrideSchema>;
 export type Task = z.infer<typeof taskSchema>;
 
 export function currentTask({ tasks, current }: Exercise): Task {
@@ -64,6 +83,14 @@ export function possiblePoints({ tasks }: Exercise): number {
   return sumOfPoints(tasks.flatMap(markableGoals).map(({ points }) => points));
 }
 
-export function lacksFaults({ tasks }: Exercise): boolean {
-  return tasks.some((task) => task.goals.some((goal) => isDeferred(goal, task)));
+/** What this copy lacks for grading, if it is the students'. */
+export function whatItLacks({ tasks }: Exercise): string | undefined {
+  const deferred = tasks.flatMap((task) => task.goals.filter((goal) => isDeferred(goal, task)));
+  if (deferred.some(({ isWithheld }) => isWithheld)) return "the answers";
+  return deferred.length > 0 ? "the hidden faulty versions" : undefined;
+}
+
+/** The author's task, with the tests of their solution where a goal needs those. */
+export function withSuite(task: Task, { tests }: Pick<Work, "tests">): Task {
+  return task.goals.some(({ kind }) => kind === "suite") ? { ...task, suite: tests } : task;
 }

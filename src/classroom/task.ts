@@ -35,7 +35,21 @@ export const baseTaskSchema = z.object({
   lockedSource: z.boolean(),
   hideGenerators: z.boolean(),
   hideAnswers: z.boolean(),
-  /** Faulty versions of the source. Only a grading file has them. */
+  /** Without it, students test code that they see. `modes.ts` says more. */
+  mode: z.optional(z.enum(["black-box", "code"])),
+  /** In a grading file, where students write the code: what they begin with. */
+  starterSource: z.optional(z.string()),
+  /** In a students' copy: the right code, which the page runs and does not show. */
+  hiddenSource: z.optional(z.string()),
+  /** The lecturer's tests, where a goal is to pass them. A grading file has them as its solution instead. */
+  suite: z.optional(z.string()),
+  /** The link of a black-box task holds the right code, so that students can run their tests on it. */
+  runsInPage: z.optional(z.boolean()),
+  /** The link holds the faulty versions too. */
+  showsFaults: z.optional(z.boolean()),
+  /** Those that vary by student, as `variants.ts` reads them. */
+  constants: z.optional(z.string()),
+  /** Faulty versions of the source. Without `showsFaults`, only a grading file has them. */
   faults: z.optional(z.array(z.object({ name: z.string(), text: z.string(), base }))),
   /** A task with a net is about that net and not about its files. The net's subject has no fault. */
   net: z.optional(z.pick(documentSchema, { text: true, races: true })),
@@ -52,7 +66,7 @@ const markSchema = z.object({
 
 export const workSchema = z.object({
   tests: z.string(),
-  /** A student's own versions of the task's files, where the source is not locked. They are never graded. */
+  /** A student's own versions of the task's files. Only the source is graded, and only where they write the code. */
   files: z.optional(z.array(fileSchema)),
   /** A task's net as it was left. Only its runs and its scenarios are graded. */
   net: z.optional(documentSchema),

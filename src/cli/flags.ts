@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { UserError } from "../base/errors";
 
 export function numberWhere(isValid: (value: number) => boolean, expected: string): (text: string) => number {
   return (text) => {
@@ -41,4 +42,9 @@ export function addPackageOption(command: Command): Command {
     "a wheel's path, or a package's name with an optional version; it can be repeated",
     repeatable,
   );
+}
+
+export function checkSite(site: string | undefined): void {
+  if (site !== undefined && !/^https?:\/\/\S+$/.test(site))
+    throw new UserError("--site must be an address that starts with http:// or https://.");
 }

@@ -3,9 +3,11 @@ import manifest from "../../package.json" with { type: "json" };
 import { describeError, UserError } from "../base/errors";
 import { addCheckCommand } from "./commands/check";
 import { addCompareCommand } from "./commands/compare";
+import { addExerciseCommands } from "./commands/exercise";
 import { addGenerateCommand } from "./commands/generate";
 import { addGradeCommand } from "./commands/grade";
 import { addLinkCommand } from "./commands/link";
+import { addLogicCommand } from "./commands/logic";
 import { addNetCommands } from "./commands/net";
 import { addPathsCommand } from "./commands/paths";
 import { addRacesCommand } from "./commands/races";
@@ -41,12 +43,14 @@ const program = addPartOptions(new Command("pathwise"))
 addPathsCommand(program);
 addGenerateCommand(program);
 addRunCommand(program);
+addLogicCommand(program);
 addCheckCommand(program);
 addCompareCommand(program);
 addRacesCommand(program);
 addLinkCommand(program);
 addTidyCommand(program);
 addGradeCommand(program);
+addExerciseCommands(program);
 addNetCommands(program);
 
 failOnShortWrite(process.stdout);

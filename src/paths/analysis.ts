@@ -3,7 +3,7 @@ import { BadEdges, readEdgeList } from "./bare/read";
 import { contractOf, type GivenTerms } from "./contract";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
-import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
+import { CRITERION_WORDS, type Criterion, isLogic, type PathCriterion, picksPaths } from "./criteria/names";
 import { buildBareGraph, warningsAbout } from "./graph/bare";
 import { buildGraph } from "./graph/build/build";
 import { keyOfRoute } from "./graph/route";
@@ -97,10 +97,9 @@ function analyseGraph(whole: Graph, criterion: Criterion, readers: Readers): Gra
   return { ...common, ...listing, paths };
 }
 
-/** MC/DC is about the operands of decisions, so its graph is always split. */
 export function analyse(module: PythonModule, focal: PythonFunction, options: AnalysisOptions): Analysis {
   const { criterion, split } = options;
-  const graph = buildGraph(module, focal, split || criterion === "mcdc");
+  const graph = buildGraph(module, focal, split || isLogic(criterion));
   const readers: Readers = {
     variables: () => readVariables(module, focal, graph),
     decisions: () => readDecisions(module, focal, graph),
@@ -152,7 +151,8 @@ export function analyseEdges(text: string, criterion: Criterion): GraphAnalysis 
       variables.length > 0
         ? variables
         : "Data flow needs variables, and this graph has none. Add lines such as “def(1) = x” and “use(3) = x”.",
-    decisions: () => "MC/DC needs conditions, and a bare graph has none. Use it on a Python function.",
+    decisions: () =>
+      `${CRITERION_WORDS[criterion].name}${/^[A-Z/]+$/.test(CRITERION_WORDS[criterion].name) ? "" : " coverage"} needs conditions, and a bare graph has none. Use it on a Python function.`,
   };
   return { ...analyseGraph(graph, criterion, readers), warnings: warningsAbout(graph) };
 }

@@ -17,6 +17,8 @@ export interface Project {
   suite?: string[];
   /** The test file is an LLM's, and may use no package that the user's own files do not. */
   isOnTrial?: boolean;
+  /** While work is marked: the student's files, whose code may not look into the source or read a secret file. */
+  guard?: { own: string[]; secret: string[] };
 }
 
 function moduleAt(root: string, source: string): string {

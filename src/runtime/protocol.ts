@@ -63,6 +63,10 @@ export const testResultSchema = z.object({
   output: z.optional(z.string()),
   /** Whether it checked anything as it ran: an `assert`, `pytest.raises` or the like. */
   asserted: z.optional(z.boolean()),
+  /** It did so in a function that looks at the calls of a mock. */
+  checksMock: z.optional(z.boolean()),
+  /** It is one of Hypothesis's. */
+  isProperty: z.optional(z.boolean()),
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 
@@ -284,6 +288,7 @@ export const OPERATIONS = {
     event: z.never(),
     reply: z.extend(recordingSchema, { problem, ending: z.nullable(stepEventSchema), output: z.string() }),
   },
+  judgeArguments: { event: z.never(), reply: z.object({ problem, holds: z.boolean(), outcome: z.string() }) },
   races: {
     event: z.never(),
     /** The traces are as printed. */

@@ -12,6 +12,8 @@ export const projectFileSchema = z.object({
   base64: z.optional(z.string()),
 });
 
+export const guardRulesSchema = z.object({ own: z.array(z.string()), secret: z.array(z.string()) });
+
 export const projectDescriptionSchema = z.object({
   files: z.array(projectFileSchema),
   source: z.string(),
@@ -19,6 +21,7 @@ export const projectDescriptionSchema = z.object({
   importRoots: z.array(z.string()),
   suite: z.optional(z.array(z.string())),
   isOnTrial: z.optional(z.boolean()),
+  guard: z.optional(guardRulesSchema),
 }) satisfies z.ZodMiniType<Project>;
 
 const project = projectDescriptionSchema;
@@ -136,6 +139,8 @@ export const REQUESTS = {
   }),
   stepTest: z.extend(testFileSchema, { ...recording, name: z.string(), seed: z.int(), skip: names }),
   tryInput: z.object({ ...recording, setUp: z.string(), call: z.string(), isStatement: z.boolean() }),
+  /** `arguments` are as a student typed them, and `condition` is the lecturer's. */
+  judgeArguments: z.object({ project, function: z.string(), arguments: z.string(), condition: z.string() }),
   /** The project's source is the adapter. */
   races: z.extend(racesRequestSchema, { project }),
   learn: z.extend(learnRequestSchema, { project }),

@@ -71,6 +71,11 @@ export function isWorkspaceFile({ path, bytes }: Dropped): boolean {
   );
 }
 
+/** Another program's file may have that name. */
+export function isExerciseSettings({ path, bytes }: Dropped): boolean {
+  return /^([^/]+\/)?exercise\.yaml$/.test(path) && /^tasks:/m.test(tryDecoding(bytes) ?? "");
+}
+
 /** A notebook among other files stays data if it cannot be read, or if its code is there already. */
 function withNotebooksOpened(entries: Dropped[]): Dropped[] {
   const paths = new Set(entries.map(({ path }) => path));
@@ -103,6 +108,10 @@ export async function readDropped(given: Dropped[], onUnknown?: OnUnknown): Prom
   const unpacked: Dropped[] = [];
   for (const each of dropped)
     unpacked.push(...(/^[^/]+\.(zip|whl)$/i.test(each.path) ? await unzip(each, leftOut, room) : [each]));
+  if (unpacked.some(isExerciseSettings)) {
+    const { readExerciseFolder } = await import("./exercises/folder/read");
+    return { kind: "workspace", workspace: readExerciseFolder(unpacked).workspace };
+  }
   const entries = withNotebooksOpened(unpacked.filter(({ path }) => !isClutter(path)));
   const read = entries.flatMap((entry) => (COMPILED.test(entry.path) ? [] : (readCompanion(entry) ?? [])));
   if (read.length > MAX_FILES || read.reduce((sum, { text }) => sum + text.length, 0) > MAX_TOTAL_BYTES)
@@ -123,7 +132,8 @@ export async function readDropped(given: Dropped[], onUnknown?: OnUnknown): Prom
 /** An author may also be adding a package to a task, which a zip with an `__init__.py` is taken for. */
 export async function hasClassArchive(files: Dropped[]): Promise<boolean> {
   for (const { bytes } of files.filter(({ path }) => /\.zip$/i.test(path)))
-    if (!(await readZip(bytes))?.some(({ path }) => baseName(path) === "__init__.py")) return true;
+    if (!(await readZip(bytes))?.some(({ path }) => /^(__init__\.py|exercise\.yaml)$/.test(baseName(path))))
+      return true;
   return false;
 }
 

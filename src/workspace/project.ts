@@ -1,6 +1,7 @@
 import { folderOf } from "../base/file-paths";
+import { runnableSourceOf } from "../classroom/modes";
 import { foldersFrom, isConfigFile, isTestFile } from "../project/layout";
-import { describeProject, type Project, testsPathFor } from "../project/project";
+import { describeProject, type Project, testsPathFor, withFile } from "../project/project";
 import type { Workspace } from "./schema";
 
 /** The nearest folder around the source that has settings. A workspace may hold several projects. */
@@ -28,6 +29,10 @@ export function projectOfWorkspace({
   source,
   exercise,
 }: Pick<Workspace, "files" | "source" | "exercise">): Project {
-  const project = describeProject(files, source);
+  const task = exercise?.isAuthor ? undefined : exercise?.tasks[exercise.current];
+  const project = describeProject(
+    task?.mode === "black-box" ? withFile(files, task.source, runnableSourceOf(task)) : files,
+    source,
+  );
   return !exercise && ownTestFiles(project).length > 0 ? { ...project, suite: [""] } : project;
 }

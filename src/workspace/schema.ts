@@ -143,7 +143,7 @@ function describeIssue({ code, message, path }: z.core.$ZodIssue): string {
 
 export function readWorkspace(
   json: string,
-  what: "link" | "file" | "draft" | "example",
+  what: "link" | "file" | "draft" | "example" | "folder",
   onUnknown?: OnUnknown,
 ): Workspace {
   if (what === "file" && json.length > MAX_WORKSPACE_BYTES)

@@ -25,7 +25,10 @@ export function versionsOf(task: BaseTask): FaultyVersion[] {
     const subject = task.net?.races?.files?.find((file) => file.path === goal.path);
     return { ...goal, text: goal.text, right: subject?.text ?? "", goalId: goal.id };
   });
-  return [...(task.faults ?? []).map((fault) => ({ ...fault, path, right, isHidden: true })), ...ofNet];
+  return [
+    ...(task.faults ?? []).map((fault) => ({ ...fault, path, right, isHidden: !task.showsFaults })),
+    ...ofNet,
+  ];
 }
 
 /** A version's changes to the right code, each with its statement's number. Annotations and indentation are left out. */

@@ -6,13 +6,15 @@ import type { ParsePython } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
 import type { ReviewContext, TaskContext } from "../goals/kind";
-import { type Goal, kindOf, needsTests, suits } from "../goals/kinds";
+import { type Goal, kindOf, needsOwnCode, needsTests, suits } from "../goals/kinds";
 import type { Cause } from "../marking/causes";
 import { markTask, runOnTask } from "../marking/mark-task";
 import { type GoalReview, met, reviewOf } from "../marking/marks";
-import type { Task } from "../schema";
+import { firstSourceOf } from "../modes";
+import { type Task, withSuite } from "../schema";
 import { counts, hasDefaultStarter, isBareGraph, type MarkedWork, sourceOf } from "../task";
 import { taskCodeOf } from "../task-code";
+import { checkConstants, describeVariant, variantCount, varied, variedCode } from "../variants";
 import { filesForSolution, givenFiles } from "./given-files";
 
 // Checks a task against its author's solution, so that no student is set a goal that cannot be met.
@@ -34,6 +36,7 @@ export interface ReviewTools {
 
 const PROOF_SECONDS = 10;
 const STARTER = "The test file that students start with";
+const FIRST_SOURCE = "The code that students start with";
 const LACKS_A_FILE =
   "Your solution needs a file that students would not get. Tick it under What students get.";
 
@@ -69,10 +72,10 @@ async function reviewGoals(tools: ReviewTools, task: Task, solution: MarkedWork)
   for (const goal of task.goals) problems.push(await orProblem(() => checkGoal(goal, context)));
 
   const checked = task.goals.filter((_, index) => !problems[index]);
-  const tested = checked.filter(needsTests);
+  const tested = checked.filter((goal) => needsTests(goal) || needsOwnCode(goal));
   const { marks, run, problem, causes } = await markTask(
     { ...context, task: { ...task, goals: tested } },
-    { tests: solution.tests, answers: {} },
+    { tests: solution.tests, answers: {}, files: task.mode === "code" ? task.files : undefined },
     { alwaysRuns: checked.some((goal) => kindOf(goal).needs === "code") },
   );
   const proveInfeasible: ReviewContext["proveInfeasible"] = async (analysis) => {
@@ -114,11 +117,27 @@ async function checkStarter(tools: ReviewTools, task: Task): Promise<string | un
     : undefined;
 }
 
+/** Why students cannot begin with the task's first code: it does not compile, or already earns a goal. */
+async function checkFirstSource(tools: ReviewTools, task: Task): Promise<string | undefined> {
+  if (task.mode !== "code") return undefined;
+  const invalid = await orProblem(() =>
+    requireValid(tools.sandbox, task.source, firstSourceOf(task), tools.signal),
+  );
+  if (invalid) return `${FIRST_SOURCE} cannot be run. ${invalid}`;
+  const goals = task.goals.filter(needsOwnCode);
+  const { marks } = await markTask(contextOf(tools, { ...task, goals }), { tests: "", answers: {} });
+  const earned = goals.find((_, index) => marks[index]?.share === 1);
+  return (
+    earned &&
+    `${FIRST_SOURCE} already meets the goal "${kindOf(earned).name}". Leave students something to do.`
+  );
+}
+
 function countProblems({ problem, goals, causes }: TaskReview): number {
   return problem ? Infinity : goals.filter((goal) => goal.problem).length + causes.length;
 }
 
-export async function reviewTask(tools: ReviewTools, task: Task, solution: MarkedWork): Promise<TaskReview> {
+async function reviewVariant(tools: ReviewTools, task: Task, solution: MarkedWork): Promise<TaskReview> {
   const { sandbox, parse, signal } = tools;
   if (task.goals.length === 0) return { problem: "Add a goal.", goals: [], causes: [] };
   if (task.net || isBareGraph(task)) return reviewGoals(tools, task, solution);
@@ -131,5 +150,22 @@ export async function reviewTask(tools: ReviewTools, task: Task, solution: Marke
     const whole = await reviewGoals(tools, task, solution);
     if (countProblems(whole) < countProblems(review)) return { ...review, problem: LACKS_A_FILE };
   }
-  return isReady(review) ? { ...review, problem: await checkStarter(tools, task) } : review;
+  if (!isReady(review)) return review;
+  return { ...review, problem: (await checkFirstSource(tools, task)) ?? (await checkStarter(tools, task)) };
+}
+
+/** Where constants vary, each variant is checked, and the first that fails is named. */
+export async function reviewTask(tools: ReviewTools, given: Task, solution: MarkedWork): Promise<TaskReview> {
+  const task = withSuite(given, solution);
+  const problem = checkConstants(task);
+  if (problem) return { problem, goals: [], causes: [] };
+  for (let variant = 0; ; variant++) {
+    const tests = variedCode(task, variant, solution.tests);
+    const review = await reviewVariant(tools, varied(task, variant), { ...solution, tests });
+    if (variantCount(task) > 1 && !isReady(review)) {
+      const cause = review.problem ?? review.goals.find((goal) => goal.problem)?.problem;
+      return { ...review, problem: `With ${describeVariant(task, variant)}: ${cause}` };
+    }
+    if (variant === variantCount(task) - 1) return review;
+  }
 }

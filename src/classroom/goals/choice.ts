@@ -40,6 +40,7 @@ export const choice: GoalKind<Choice> = {
   }),
   hasMarkdownHints: true,
   inLink: "the right option of each question",
+  withoutAnswers: ({ options }) => ({ options: options.map(({ text }) => ({ text })), right: -1 }),
 
   mark({ options, right }, { answer }) {
     const picked = options[Number(answer)];

@@ -17,9 +17,18 @@ const schema = schemaOf("criterion", { criterion: stored.criterion, waived: stor
 const DATA_FLOW =
   "Look for an assignment whose value no test carries to a use, by some way through the graph.";
 
+const DECIDING =
+  "For each condition, find values of the others under which it decides, and then try it both ways.";
+
 /** These criteria have hints of their own, since tests can take every way through the graph and still miss them. */
 const HINTS: Partial<Record<Criterion, string>> = {
   mcdc: "For each condition, find two calls in which it alone changes the outcome of its decision.",
+  clause: "Look for a condition that no call makes true, or false. One that Python skips is neither.",
+  combinatorial:
+    "List the ways in which Python can evaluate each decision, and look for one that no call takes.",
+  gacc: DECIDING,
+  cacc: DECIDING,
+  racc: DECIDING,
   "all-defs": DATA_FLOW,
   "all-uses": DATA_FLOW,
   "all-du-paths": DATA_FLOW,
@@ -48,7 +57,9 @@ export const criterion: GoalKind<z.infer<typeof schema>> = {
   schema,
   name: "Meet a criterion",
   needs: "code",
+  modes: ["shown", "code"],
   metBy: "tests",
+  isOnOwnCode: true,
   criteria: CRITERIA,
   defaults: (shown) => ({ criterion: shown === "minimal" ? "edge" : shown, waived: [] }),
   describe: (goal) => `Write tests that ${COVERING[goal.criterion]}`,

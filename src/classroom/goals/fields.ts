@@ -24,6 +24,8 @@ const common = {
   /** Answers and marks are looked up by it, and every object has a `constructor`. */
   id: id.check(z.refine((text) => !(text in Object.prototype), "a goal has a reserved id")),
   points: z.number().check(z.minimum(0), z.maximum(MAX_POINTS)),
+  /** In a students' copy: it lacks what is needed to mark the goal. */
+  isWithheld: z.optional(z.boolean()),
 };
 
 /** The stored form of a kind of goal: the fields that every goal has, and then its own. */
@@ -45,7 +47,7 @@ export interface Option {
 }
 
 export type AnswerBox =
-  | { type: "number" | "line" }
+  | { type: "number" | "line" | "prose"; placeholder?: string }
   | { type: "lines"; placeholder: string }
   | { type: "radios" | "checkboxes"; options: Option[] };
 
@@ -61,6 +63,8 @@ interface Control<Type, Value, G> {
 export type FormField<G> =
   | (Control<"text", string, G> & { hint?: string; isCode?: boolean })
   | (Control<"number", number, G> & { min: number; max: number })
+  | (Control<"lines", string, G> & { placeholder: string })
+  | Control<"check", boolean, G>
   | Control<"limit", number | undefined, G>
   | (Control<"select", string, G> & { options: Option[] })
   | (Control<"radios" | "checkboxes", string[], G> & { options: Option[] })

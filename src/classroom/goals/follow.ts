@@ -12,6 +12,7 @@ export const follow: GoalKind<z.infer<typeof schema>> = {
   schema,
   name: "Follow a given path",
   needs: "code",
+  modes: ["shown"],
   metBy: "tests",
   criteria: NAMED_PATH_CRITERIA,
   defaults: (criterion) => ({ criterion, key: "" }),

@@ -5,6 +5,7 @@ import type { Kills } from "../../paths/mutation/run";
 import type { Run, TestRun } from "../../paths/run/run";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { GoalMark, GoalReview } from "../marking/marks";
+import type { Mode } from "../modes";
 import type { BaseTask, MarkedWork } from "../task";
 import type { TaskCode } from "../task-code";
 import type { AnswerBox, FormField } from "./fields";
@@ -16,6 +17,8 @@ export interface TaskContext<T = BaseTask> {
   signal?: AbortSignal;
   /** Unlike the author's copy, it does not say what its faulty versions were made from. */
   isStudentsCopy?: boolean;
+  /** The task's source is a student's own version. */
+  isOwnCode?: boolean;
 }
 
 export interface MarkingContext extends TaskContext {
@@ -25,7 +28,14 @@ export interface MarkingContext extends TaskContext {
   ticked: string[];
   /** For a goal that tests meet: those that count, and a way to run them on other versions of the source. */
   tests: TestRun[];
-  runOn(versions: { text: string }[]): Promise<Kills>;
+  runOn(versions: { text: string }[], options?: RunOnOptions): Promise<Kills>;
+}
+
+interface RunOnOptions {
+  /** Only these may kill. */
+  tests?: TestRun[];
+  /** What they must pass on, in place of the task's source. */
+  right?: string;
 }
 
 export interface ReviewContext extends TaskContext {
@@ -49,8 +59,13 @@ export interface GoalKind<G> {
   name: string;
   /** What the task must be about. A function has a graph too. */
   needs: "nothing" | "graph" | "code" | "net";
+  /** Those that it suits, if not all. */
+  modes?: Mode[];
   /** The part of a student's work that is marked. */
-  metBy: "answer" | "tests" | "runs" | "scenarios";
+  metBy: "answer" | "tests" | "code" | "runs" | "scenarios";
+  /** Where students write the code, it is marked on theirs, and needs no model solution. */
+  isOnOwnCode?: boolean;
+  isMarkedByHand?: boolean;
   isOncePerTask?: boolean;
   /** Adding one hides the list of paths and the complexity, which would give it away. */
   hidesAnswers?: boolean;
@@ -87,6 +102,8 @@ export interface GoalKind<G> {
 
   /** The goal without what students must not get. */
   forStudents?(goal: G): G;
+  /** The fields to blank in a link that holds no answers. */
+  withoutAnswers?(goal: G): Partial<G>;
   /** What the students' link gives away, for the list of its contents. */
   inLink?: string;
 }

@@ -17,12 +17,15 @@ const LISTING: Partial<Record<Criterion, string>> = {
   basis: "a basis set of paths",
   "edge-pair": "the edge pairs",
   prime: "the prime paths",
+  "all-du-paths": "the du-paths",
 };
 
 function whyNotListed({ criterion, requirements }: GraphAnalysis, path: TypedPath): string {
   const { text, nodes, problem, whyIncomplete } = path;
   if (problem) return problem;
   if (criterion === "edge-pair") return `${text} is not a pair of edges, which has three nodes.`;
+  if (criterion === "all-du-paths")
+    return `${text} is not a du-path: it must go from a definition to a use, and pass no other definition and no node twice.`;
   if (criterion === "prime")
     return requirements.some((each) => tours(each.nodes, nodes))
       ? `${text} is part of a longer simple path, so it is not prime.`
@@ -71,7 +74,7 @@ export const list: GoalKind<z.infer<typeof schema>> = {
   ...TYPED_PATHS,
   schema,
   name: "List the paths",
-  criteria: ["all", "basis", "prime", "edge-pair"],
+  criteria: ["all", "basis", "prime", "edge-pair", "all-du-paths"],
   describe: ({ criterion }) => `List ${LISTING[criterion] ?? "the requirements"}`,
 
   async mark(goal, { code, answer }) {

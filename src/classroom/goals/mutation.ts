@@ -14,6 +14,7 @@ export const mutation: GoalKind<z.infer<typeof schema>> = {
   name: "Reach a mutation score",
   needs: "code",
   metBy: "tests",
+  isOnOwnCode: true,
   defaults: () => ({ percent: 100, waived: [] }),
   describe: ({ percent }) => (percent === 100 ? "Kill every mutant" : `Kill ${percent}% of the mutants`),
   form: ({ percent: value }) => [
@@ -22,7 +23,7 @@ export const mutation: GoalKind<z.infer<typeof schema>> = {
   waiverHeading: "Add a test, or waive an equivalent mutant",
   hasMarkdownHints: true,
 
-  async mark(goal, { code, runOn }) {
+  async mark(goal, { task, code, runOn }) {
     const { module, focal } = code.analysis(goal);
     const mutants = mutantsOf(module, focal).filter(({ key }) => !goal.waived.includes(key));
     const kills = await runOn(mutants);
@@ -32,7 +33,11 @@ export const mutation: GoalKind<z.infer<typeof schema>> = {
         key,
         text: `line ${line}, \`${before.trim()}\` changed to \`${after.trim()}\``,
       }));
-    const mark = partly(mutants.length, left, "killed", `No test notices ${left[0]?.text}.`);
+    const hint =
+      task.mode === "black-box"
+        ? "Try both sides of each limit in the description."
+        : `No test notices ${left[0]?.text}.`;
+    const mark = partly(mutants.length, left, "killed", hint);
     const isEnough = (mutants.length - left.length) * 100 >= goal.percent * mutants.length;
     return isEnough
       ? { ...mark, share: 1, hint: undefined }

@@ -25,6 +25,12 @@ export const COVERING: Record<Criterion, string> = {
   "all-defs": "take every definition to a use",
   "all-uses": "take every definition to each of its uses",
   "all-du-paths": "tour every du-path",
+  predicate: "achieve predicate coverage",
+  clause: "achieve clause coverage",
+  combinatorial: "achieve combinatorial coverage",
+  gacc: "achieve general active clause coverage",
+  cacc: "achieve correlated active clause coverage",
+  racc: "achieve restricted active clause coverage",
   mcdc: "achieve MC/DC",
 };
 

@@ -47,7 +47,7 @@ function answerFields({ accepted }: ShortAnswer): FormField<ShortAnswer>[] {
 
 export const short: GoalKind<ShortAnswer> = {
   schema,
-  name: "Give a number or a short text",
+  name: "Give a short text",
   needs: "nothing",
   metBy: "answer",
   defaults: () => ({ question: "", accepted: [] }),
@@ -58,6 +58,7 @@ export const short: GoalKind<ShortAnswer> = {
   ],
   answerBox: () => ({ type: "line" }),
   inLink: "the right answer to each short question",
+  withoutAnswers: () => ({ accepted: [] }),
 
   mark(goal, { answer }) {
     const right = rightAnswers(goal);

@@ -83,7 +83,7 @@ test("each hand-in is graded on the exercise's own terms, and apart from the oth
 
 test("without the grading file, the faulty versions are left out and the row says so", async () => {
   const handIn = received(handInOf(exercise, "a", { answers: { complexity: "3" } }));
-  const [grade] = await gradeAll(forStudents(parse, exercise).exercise, [handIn], {
+  const [grade] = await gradeAll(forStudents(parse, { ...exercise, isPractice: true }).exercise, [handIn], {
     parse,
     sandboxes: [sandbox],
   });

@@ -5,24 +5,25 @@ import type { ParsePython } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
 import { filesOnOffer } from "../authoring/given-files";
 import type { TaskContext } from "../goals/kind";
-import { kindOf, needsTests } from "../goals/kinds";
-import { markTask, type TaskMarks } from "../marking/mark-task";
+import { kindOf, needsOwnCode, needsTests, workDigest } from "../goals/kinds";
+import { markTask } from "../marking/mark-task";
 import { pointsFor, sumOfPoints } from "../marking/marks";
-import { type Exercise, lacksFaults, possiblePoints, type Task, taskTitle } from "../schema";
+import { unveiled } from "../modes";
+import {
+  type Exercise,
+  possiblePoints,
+  type Task,
+  taskTitle,
+  whatItLacks,
+  withSuite,
+  workOn,
+} from "../schema";
 import { hasNamedPath, type TaskCode, taskCodeOf } from "../task-code";
+import { variantCount, variantFor, varied } from "../variants";
 import { type HandIn, refusalOf, warningsAbout, workIn } from "./matching";
-
-export interface Grade {
-  file: string;
-  name: string;
-  id: string;
-  points: number;
-  possible: number;
-  /** What is unusual about the hand-in as a whole. */
-  notes: string[];
-  /** In the order of the tasks; none if the hand-in could not be read. */
-  tasks: Omit<TaskMarks, "run">[];
-}
+import { withOverrides } from "./overrides";
+import { fingerprintOf, noteResemblances } from "./resemblance";
+import type { Grade } from "./types";
 
 export interface GradingOptions {
   parse: ParsePython;
@@ -34,48 +35,87 @@ export interface GradingOptions {
   onGraded?: (grade: Grade, index: number) => void;
 }
 
+/** A task as those students get it who have one variant of its constants. */
+interface Variant {
+  task: Task;
+  code: TaskCode;
+}
+
+function variantsOf(exercise: Exercise, parse: ParsePython, given: Task): Variant[] {
+  const whole = exercise.isAuthor ? withSuite(given, workOn(exercise, given)) : unveiled(given);
+  return Array.from({ length: variantCount(whole) }, (_, variant) => {
+    const task = varied(whole, variant);
+    return { task, code: taskCodeOf(parse, task) };
+  });
+}
+
+function blankGrade(exercise: Exercise, handIn: HandIn): Grade {
+  const { file, origin } = handIn;
+  const student = "exercise" in handIn ? handIn.exercise.student : undefined;
+  const [name = "", id = ""] = (["name", "id"] as const).map((part) =>
+    (student?.[part].trim() || origin?.[part])?.slice(0, 200),
+  );
+  const notes = [...(origin?.notes ?? [])];
+  return {
+    file,
+    name,
+    id,
+    origin,
+    points: 0,
+    possible: possiblePoints(exercise),
+    notes,
+    forLecturer: [],
+    tasks: [],
+    bases: [],
+    fingerprint: [],
+  };
+}
+
+function runsStudentsCode({ tasks }: Exercise): boolean {
+  return tasks.some(({ goals }) => goals.some((goal) => needsTests(goal) || needsOwnCode(goal)));
+}
+
 async function gradeOne(
   exercise: Exercise,
-  codes: TaskCode[],
+  variants: Variant[][],
   handIn: HandIn,
   sandbox: Sandbox,
   { signal, seconds }: GradingOptions,
 ): Promise<Grade> {
-  const student = "exercise" in handIn ? handIn.exercise.student : undefined;
-  const [name = "", id = ""] = [student?.name, student?.id].map((text) => text?.trim().slice(0, 200));
-  const grade: Grade = {
-    file: handIn.file,
-    name,
-    id,
-    points: 0,
-    possible: possiblePoints(exercise),
-    notes: [],
-    tasks: [],
-  };
+  const grade = blankGrade(exercise, handIn);
   const refusal = refusalOf(exercise, handIn);
-  if (refusal) return { ...grade, notes: [refusal] };
-  if ("tests" in handIn) grade.notes.push("A bare test file, with no name and no answers.");
-  else if (!name && !id) grade.notes.push("It has no name or id.");
-  grade.notes.push(...warningsAbout(exercise, handIn));
+  if (refusal) return { ...grade, notes: [...grade.notes, refusal] };
+  const own = exercise.tasks.map((task, index) => at(at(variants, index), variantFor(task, grade.id)));
+  const theirs = { ...exercise, tasks: own.map(({ task }) => task) };
+  const isAllCode = exercise.tasks.every(({ goals }) => goals.every(needsOwnCode));
+  if ("files" in handIn && !isAllCode)
+    grade.notes.push(
+      `A bare ${exercise.tasks.some(({ mode }) => mode === "code") ? "Python" : "test"} file, with ${grade.id ? "" : "no name and "}no answers.`,
+    );
+  else if ("exercise" in handIn && !grade.name && !grade.id) grade.notes.push("It has no name or id.");
+  grade.notes.push(...warningsAbout(theirs, handIn));
 
-  // A new runtime undoes whatever the last hand-in's tests did to the interpreter or its files.
-  if (exercise.tasks.some(({ goals }) => goals.some(needsTests))) sandbox.renew();
-  for (const [index, task] of exercise.tasks.entries()) {
-    const work = workIn(exercise, task, handIn);
-    const context = { task: { ...task, files: filesOnOffer(task) }, code: at(codes, index), sandbox, signal };
+  // A new runtime undoes whatever the last hand-in did to the interpreter or its files.
+  if (runsStudentsCode(exercise)) sandbox.renew();
+  for (const { task, code } of own) {
+    const work = workIn(theirs, task, handIn);
+    const context = { task: { ...task, files: filesOnOffer(task) }, code, sandbox, signal };
     const { marks, problem, causes } = await markTask(context, work, { seconds });
     grade.tasks.push({ marks, problem, causes });
+    grade.bases.push(task.goals.map((goal) => workDigest(goal, task, work)));
+    grade.fingerprint.push(...fingerprintOf(task, work));
     const earned = task.goals.map((goal, position) => pointsFor(goal, at(marks, position).share));
     grade.points = sumOfPoints([grade.points, ...earned]);
   }
-  if (lacksFaults(exercise)) grade.notes.push("Graded without the hidden faulty versions.");
+  const lacking = whatItLacks(exercise);
+  if (lacking) grade.notes.push(`Graded without ${lacking}.`);
   return grade;
 }
 
 /** A mistake in the exercise itself must stop the grading, or it would pass for every student's. */
 async function requireGradable(context: TaskContext<Task>, title: string): Promise<void> {
   try {
-    for (const goal of context.task.goals) {
+    for (const goal of context.task.goals.filter(({ isWithheld }) => !isWithheld)) {
       const { needs, checkForGrading } = kindOf(goal);
       const graph = (needs === "code" || needs === "graph") && context.code.graph(goal);
       if (graph && ("key" in goal || "keys" in goal) && !hasNamedPath(goal, graph))
@@ -89,7 +129,7 @@ async function requireGradable(context: TaskContext<Task>, title: string): Promi
   }
 }
 
-export function noteDuplicates(grades: Grade[]): Grade[] {
+function noteDuplicates(grades: Grade[]): Grade[] {
   const who = ({ id, name }: Grade): string => (id || name).toLowerCase();
   const groups = groupBy(grades.filter(who), who);
   return grades.map((grade) => {
@@ -99,6 +139,11 @@ export function noteDuplicates(grades: Grade[]): Grade[] {
   });
 }
 
+/** Adds the notes that depend on the whole class. */
+export function withClassNotes(grades: Grade[]): Grade[] {
+  return noteResemblances(noteDuplicates(grades));
+}
+
 /** Runs each hand-in again, in a runtime of its own. The grades are in the order of the hand-ins. */
 export async function gradeAll(
   exercise: Exercise,
@@ -106,21 +151,21 @@ export async function gradeAll(
   options: GradingOptions,
 ): Promise<Grade[]> {
   const { parse, sandboxes, signal } = options;
-  const codes = exercise.tasks.map((task) => taskCodeOf(parse, task));
+  const variants = exercise.tasks.map((task) => variantsOf(exercise, parse, task));
   const shared = { sandbox: at(sandboxes, 0), signal, isStudentsCopy: !exercise.isAuthor };
-  for (const [index, task] of exercise.tasks.entries())
-    await requireGradable({ ...shared, task, code: at(codes, index) }, taskTitle(exercise, index));
+  for (const [index, all] of variants.entries())
+    for (const variant of all) await requireGradable({ ...shared, ...variant }, taskTitle(exercise, index));
   const grades: Grade[] = [];
   const queue = handIns.entries();
   await Promise.all(
     sandboxes.map(async (sandbox) => {
       for (const [index, handIn] of queue) {
         signal?.throwIfAborted();
-        const grade = await gradeOne(exercise, codes, handIn, sandbox, options);
+        const grade = await gradeOne(exercise, variants, handIn, sandbox, options);
         grades[index] = grade;
         options.onGraded?.(grade, index);
       }
     }),
   );
-  return noteDuplicates(grades);
+  return withClassNotes(grades).map((grade) => withOverrides(exercise, grade));
 }

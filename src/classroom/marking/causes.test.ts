@@ -60,7 +60,7 @@ test.each([
   [
     "a call that cannot be judged",
     testsOf(
-      'exec(compile(open("grades.py").read(), "grades.py", "exec"), names := {})\nassert names["grade"](1) == "fail"',
+      `exec(compile(${JSON.stringify(GRADES)}, "grades.py", "exec"), names := {})\nassert names["grade"](1) == "fail"`,
     ),
     "Not every call in test_1 could be judged",
   ],
@@ -108,7 +108,10 @@ test("a test that needs one which does not count is named when it kills nothing"
 
 test("the feedback says what the note does of the hand-in as a whole", async () => {
   const exercise = exerciseWith({ goals: GOALS.slice(3) });
-  const { note, feedback } = await graded(exercise, { file: "test_grades.py", tests: THOROUGH });
+  const { note, feedback } = await graded(exercise, {
+    file: "test_grades.py",
+    files: [{ path: "test_grades.py", text: THOROUGH }],
+  });
   expect(note).toBe("A bare test file, with no name and no answers. Goal 1.1: Not answered.");
   expect(feedback).toContain("A bare test file");
 });

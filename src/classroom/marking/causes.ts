@@ -167,10 +167,10 @@ export function testsOfOtherCode(
 export function filesNotTaken(task: Task, files: ProjectFile[] = []): Cause[] {
   const testsPath = testsPathOfTask(task);
   const own = files.filter(({ path, text }) => text.trim() && !task.files.some((file) => file.path === path));
-  const edited = files.some(
-    ({ path, text }) => path === task.source && codeOf(text) !== codeOf(sourceOf(task)),
-  );
-  const only = `left out: only ${testsPath} is marked.`;
+  const isEdited = ({ path, text }: ProjectFile): boolean =>
+    path === task.source && codeOf(text) !== codeOf(sourceOf(task));
+  const edited = !task.mode && files.some(isEdited);
+  const only = `left out: only ${task.mode === "code" ? `${task.source} and ${testsPath} are` : `${testsPath} is`} marked.`;
   return [
     ...(edited
       ? [{ text: `${task.source} was edited, but only ${testsPath} is marked, on the original.` }]

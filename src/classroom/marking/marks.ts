@@ -19,6 +19,10 @@ export interface GoalMark {
   shortfalls: Shortfall[];
   /** The goal can be marked only with the grading file, which is not at hand. */
   isDeferred?: boolean;
+  /** It waits for the lecturer's own mark. */
+  isPending?: boolean;
+  /** What the lecturer gave by hand, in place of the share. */
+  override?: { points: number; comment: string };
 }
 
 /** What the author's check makes of a goal. */

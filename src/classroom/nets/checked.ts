@@ -4,7 +4,7 @@ import { locate, parseNet } from "../../nets/text/parse";
 import type { BaseTask } from "../task";
 
 /** Throws `CannotRun` for a mistake of the author's. */
-export function checkedNetOf({ net }: BaseTask): CheckedNet {
+export function checkedNetOf({ net }: Pick<BaseTask, "net">): CheckedNet {
   if (!net) throw new CannotRun("It has no net.");
   const parsed = parseNet(net.text);
   const { checked, problems } = checkNet(parsed.net);

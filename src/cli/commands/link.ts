@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { UserError } from "../../base/errors";
 import { toLink } from "../../workspace/links/link";
-import { commandOnFile } from "../flags";
+import { checkSite, commandOnFile } from "../flags";
 import { addPartOptions, type LinkFlags, prepareLink } from "../link-parts";
 
 async function linkCommand(
@@ -9,8 +8,7 @@ async function linkCommand(
   flags: LinkFlags & { site?: string; json?: boolean },
   self: Command,
 ): Promise<void> {
-  if (flags.site !== undefined && !/^https?:\/\/\S+$/.test(flags.site))
-    throw new UserError("--site must be an address that starts with http:// or https://.");
+  checkSite(flags.site);
   // Serving has the same two flags, so they may also stand before the command's name.
   const both = (name: "include" | "exclude"): string[] => [
     ...(self.parent?.opts()[name] ?? []),

@@ -1,11 +1,12 @@
 import type { GraphAnalysis } from "../../paths/analysis";
-import { picksPaths } from "../../paths/criteria/names";
+import { isLogic, picksPaths } from "../../paths/criteria/names";
 import { edgesIn, type Graph, likelyPart, linesOfNode } from "../../paths/graph/types";
 import { describeResult } from "../../paths/path";
 import type { Proof } from "../../paths/proof/proofs";
 import { describeRequirement } from "../../paths/requirements/describe";
 import { decisionsOf } from "../../paths/requirements/list";
-import { letterOf, spellFormula, spellValues, truthTableOf } from "../../paths/requirements/mcdc";
+import { spellValues } from "../../paths/requirements/logic";
+import { letterOf, spellFormula, truthTableOf } from "../../paths/requirements/mcdc";
 import type { Decision } from "../../paths/requirements/types";
 import { statusOf, type Verdicts } from "../../paths/run/verdicts";
 
@@ -68,7 +69,7 @@ function requirementsToJson(analysis: GraphAnalysis, verdicts: Verdicts | undefi
     const text = describeRequirement(analysis, requirement);
     return { id, key, text, variable, status, metBy, sideTripsBy, proofs: proofs?.map(proofToJson) };
   });
-  if (criterion === "mcdc")
+  if (isLogic(criterion))
     return {
       requirementDetails,
       decisions: decisionsOf(requirements).map((each) => decisionToJson(each, verdicts)),

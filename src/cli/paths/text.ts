@@ -1,11 +1,12 @@
 import { counted } from "../../base/text/plurals";
 import type { GraphAnalysis } from "../../paths/analysis";
-import { picksPaths } from "../../paths/criteria/names";
+import { isLogic, picksPaths } from "../../paths/criteria/names";
 import { describePath, type Path } from "../../paths/path";
 import type { Proof } from "../../paths/proof/proofs";
 import { describeRequirement, spellNodes } from "../../paths/requirements/describe";
 import { decisionsOf } from "../../paths/requirements/list";
-import { letterOf, spellFormula, spellValues, truthTableOf } from "../../paths/requirements/mcdc";
+import { spellValues } from "../../paths/requirements/logic";
+import { letterOf, spellFormula, truthTableOf } from "../../paths/requirements/mcdc";
 import type { Decision } from "../../paths/requirements/types";
 import {
   casesOf,
@@ -68,7 +69,7 @@ function pathLines({ graph, paths }: GraphAnalysis, verdicts: Verdicts | undefin
   return numberedLines(withSubstitutesBeside(verdicts?.paths ?? paths).map(toItem));
 }
 
-function tableLines(decision: Decision, verdicts: Verdicts | undefined): string[] {
+function tableLines(decision: Decision, verdicts: Verdicts | undefined, hasPairs: boolean): string[] {
   const { rows, pairs } = truthTableOf(decision);
   const letters = decision.clauses.map((_, index) => letterOf(index));
   const cells = (texts: string[]): string =>
@@ -83,7 +84,7 @@ function tableLines(decision: Decision, verdicts: Verdicts | undefined): string[
     }),
     ...decision.clauses.map(({ text }, index) => {
       const listed = pairs[index]?.map((pair) => `(${pair})`).join(", ");
-      return `  ${letters[index]} ${listed || "has no pair"}: ${text}`;
+      return `  ${letters[index]}${hasPairs ? ` ${listed || "has no pair"}` : ""}: ${text}`;
     }),
   ].map((line) => `  ${line}`);
 }
@@ -101,11 +102,12 @@ function requirementLines(analysis: GraphAnalysis, verdicts: Verdicts | undefine
     };
   });
   const compound = decisionsOf(requirements).filter(({ clauses }) => clauses.length > 1);
+  const hasPairs = analysis.criterion === "mcdc" || analysis.criterion === "racc";
   // After a run, the tests themselves say how the requirements are met.
-  const suggests = !verdicts && paths.length > 0 && analysis.criterion !== "mcdc";
+  const suggests = !verdicts && paths.length > 0 && !isLogic(analysis.criterion);
   return [
     ...numberedLines(items),
-    ...compound.flatMap((decision) => tableLines(decision, verdicts)),
+    ...compound.flatMap((decision) => tableLines(decision, verdicts, hasPairs)),
     ...(suggests ? [`  ${counted(paths.length, "test path")}:`, ...pathLines(analysis, undefined)] : []),
   ];
 }

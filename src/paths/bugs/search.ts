@@ -112,12 +112,13 @@ export function compareVersions(
       "Only functions can be compared. Generate the script's tests, and run them after a change.",
     );
   const moved = (path: string): string => (path ? `${OLD_FOLDER}/${path}` : OLD_FOLDER);
-  const { files, source, module, importRoots } = job.project;
+  const { files, source, module, importRoots, guard } = job.project;
   const project = {
     files: [...files, ...old.project.files.map((file) => ({ ...file, path: moved(file.path) }))],
     source: moved(old.project.source),
     module: old.project.module,
     importRoots: old.project.importRoots.map(moved),
+    guard: guard && { ...guard, secret: [moved(old.project.source)] },
   };
   const reference = { ...old.analysis, contract: assumptionsOnly(old.analysis) };
   const more = { new: { source, module, importRoots, line: analysis.focal.line }, resultsOnly };

@@ -5,7 +5,7 @@ export const CRITERION_FAMILIES = {
   Paths: PATH_CRITERIA,
   "Graph coverage": ["node", "edge", "edge-pair", "prime"],
   "Data flow": ["all-defs", "all-uses", "all-du-paths"],
-  Logic: ["mcdc"],
+  Logic: ["predicate", "clause", "combinatorial", "gacc", "cacc", "racc", "mcdc"],
 } as const;
 
 export const CRITERIA = Object.values(CRITERION_FAMILIES).flat();
@@ -14,6 +14,13 @@ export type Criterion = (typeof CRITERIA)[number];
 /** Whether the criterion's requirements are whole paths. The others ask for parts of paths. */
 export function picksPaths(criterion: Criterion): criterion is PathCriterion {
   return PATH_CRITERIA.some((each) => each === criterion);
+}
+
+export type LogicCriterion = (typeof CRITERION_FAMILIES.Logic)[number];
+
+/** Whether it is about the operands of decisions, so that its graph is always split. */
+export function isLogic(criterion: Criterion): criterion is LogicCriterion {
+  return CRITERION_FAMILIES.Logic.some((each) => each === criterion);
 }
 
 export const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
@@ -35,6 +42,21 @@ export const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string 
   "all-du-paths": {
     name: "All du-paths",
     meaning: "Carry each definition to each of its uses by every route that repeats no node.",
+  },
+  predicate: { name: "Predicate", meaning: "Make each decision true, and false." },
+  clause: { name: "Clause", meaning: "Make each condition of a decision true, and false." },
+  combinatorial: {
+    name: "Combinatorial",
+    meaning: "Give each decision's conditions every combination of values.",
+  },
+  gacc: { name: "GACC", meaning: "Make each condition true, and false, while it decides its decision." },
+  cacc: {
+    name: "CACC",
+    meaning: "Have each condition make its decision true, and false. The others may change.",
+  },
+  racc: {
+    name: "RACC",
+    meaning: "Have each condition make its decision true, and false, with the others unchanged.",
   },
   mcdc: { name: "MC/DC", meaning: "Show that each condition alone can change its decision." },
 };

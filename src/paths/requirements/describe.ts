@@ -3,8 +3,9 @@ import type { Criterion } from "../criteria/names";
 import { rowsOf } from "../graph/text";
 import { at, type Graph, nodeName } from "../graph/types";
 import { conditionsAlong, describePath } from "../path";
+import { describeAim, type LogicAim, spellValues } from "./logic";
 import { letterOf } from "./mcdc";
-import type { Definition, Evaluation, Requirement, Use } from "./types";
+import type { Decision, Definition, Evaluation, Requirement, Use } from "./types";
 
 const NOUNS: Partial<Record<Criterion, string>> = {
   edge: "Edge",
@@ -34,16 +35,25 @@ function sourceOfNode(graph: Graph, id: number): string[] {
   return isBlank ? [] : [`${rowsOf(node)[0]}${node.statements.length > 1 ? " …" : ""}`];
 }
 
+function explainAim(
+  { text, clauses }: Decision,
+  aim: LogicAim<Evaluation>,
+): { title: string; code: string[] } {
+  if (aim.kind === "outcome") return { title: `The decision is ${aim.value}`, code: [text] };
+  if (aim.kind === "row")
+    return { title: `Values ${spellValues(aim.row.values)}`, code: conditionsOfEvaluation(aim.row) };
+  const [name, code] = [`Condition ${letterOf(aim.clause)}`, [at(clauses, aim.clause).text]];
+  if ("value" in aim)
+    return { title: `${name} is ${aim.value}${aim.kind === "active" ? ", and decides" : ""}`, code };
+  return { title: clauses.length > 1 ? name : "Both outcomes", code };
+}
+
 /** A requirement as a few words, and the source text that says what it takes. */
 export function explainRequirement(
   { graph, criterion }: GraphAnalysis,
   { detail, nodes, edges }: Requirement,
 ): { title: string; code: string[] } {
-  if (detail.kind === "clause") {
-    const { decision, index } = detail;
-    const title = decision.clauses.length > 1 ? `Condition ${letterOf(index)}` : "Both outcomes";
-    return { title, code: [at(decision.clauses, index).text] };
-  }
+  if (detail.kind === "logic") return explainAim(detail.decision, detail.aim);
   const conditions = conditionsAlong(graph, edges).map(({ text }) => text);
   if (detail.kind === "flow") {
     const { variable, definition, use } = detail;
@@ -76,11 +86,14 @@ export function describeRequirement(analysis: GraphAnalysis, requirement: Requir
       return `${[NOUNS[criterion], title].filter(Boolean).join(" ")}${describeLines(graph, nodes)}${quoted}`;
     case "flow":
       return `The value of ${title}${code.length > 0 ? `, where ${code.join(", ")}` : ""}`;
-    case "clause": {
-      const { line, text, clauses } = detail.decision;
-      return clauses.length > 1
-        ? `Line ${line}: \`${code[0]}\` alone changes the outcome of \`${text}\``
-        : `Line ${line}: \`${text}\` is both true and false`;
+    case "logic": {
+      const { decision, aim } = detail;
+      const { line, text, clauses } = decision;
+      if (aim.kind === "row") return `Line ${line}${quoted}`;
+      const nameOf = (clause?: number): string =>
+        `\`${clause === undefined ? text : at(clauses, clause).text}\``;
+      const ending = "value" in aim ? aim.value : "both true and false";
+      return `Line ${line}: ${clauses.length > 1 ? describeAim(aim, nameOf) : `${nameOf()} is ${ending}`}`;
     }
   }
 }

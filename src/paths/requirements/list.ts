@@ -1,11 +1,23 @@
 import { getOrInsert } from "../../base/collections";
-import { CRITERION_WORDS, type Criterion, type PathCriterion } from "../criteria/names";
+import {
+  CRITERION_WORDS,
+  type Criterion,
+  isLogic,
+  type LogicCriterion,
+  type PathCriterion,
+} from "../criteria/names";
 import { keyOfRoute, type Route } from "../graph/route";
 import { at, type Graph, GraphTooLarge, nodeName } from "../graph/types";
 import { lexicographic } from "../path";
 import { WorkBudget } from "./budget";
 import { allDefs, allDuPaths, allUses } from "./data-flow";
-import { clauseRequirements, evaluationsOf, MAX_EVALUATIONS, routesOfEvaluation } from "./mcdc";
+import {
+  evaluationsOf,
+  logicRequirements,
+  MAX_EVALUATIONS,
+  routesOfEvaluation,
+  signalsOfDecision,
+} from "./mcdc";
 import { MAX_SYMBOLS } from "./patterns";
 import { edgePairs, edgeRoutes, nodeRoutes, primePaths } from "./structure";
 import { testPaths } from "./test-paths";
@@ -63,12 +75,12 @@ function numbered(found: Unnumbered[], caveat?: string): Listing {
   return { requirements: found.map((each, index) => ({ ...each, id: index + 1 })), caveat };
 }
 
-function listClauses(graph: Graph, decisions: Decision[]): Listing {
+function listClauses(graph: Graph, criterion: LogicCriterion, decisions: Decision[]): Listing {
   const tooLarge: number[] = [];
   const found = decisions.flatMap((decision) => {
     const evaluations = evaluationsOf(decision);
     if (!evaluations) tooLarge.push(decision.line);
-    return evaluations ? clauseRequirements(graph, decision, evaluations) : [];
+    return evaluations ? logicRequirements(graph, criterion, decision, evaluations) : [];
   });
   const caveat = `The decision at line ${tooLarge.join(" and at line ")} is left out: it can be evaluated in more than ${MAX_EVALUATIONS} ways. Give a part of it a name of its own.`;
   return numbered(found, tooLarge.length > 0 ? caveat : undefined);
@@ -83,9 +95,9 @@ function tooMany(criterion: Criterion, listed: number): string {
 export function listRequirements(graph: Graph, criterion: PartCriterion, readers: Readers): Listing {
   if (graph.edges.length > MAX_SYMBOLS)
     throw new GraphTooLarge(`its graph has more than ${MAX_SYMBOLS} edges`);
-  if (criterion === "mcdc") {
+  if (isLogic(criterion)) {
     const decisions = readers.decisions();
-    return typeof decisions === "string" ? numbered([], decisions) : listClauses(graph, decisions);
+    return typeof decisions === "string" ? numbered([], decisions) : listClauses(graph, criterion, decisions);
   }
   const budget = new WorkBudget();
   if (criterion === "all-defs" || criterion === "all-uses" || criterion === "all-du-paths") {
@@ -133,16 +145,11 @@ export function targetsOf(requirements: Requirement[]): RequirementTarget[] {
 }
 
 export function decisionsOf(requirements: Requirement[]): Decision[] {
-  return [
-    ...new Set(requirements.flatMap(({ detail }) => (detail.kind === "clause" ? detail.decision : []))),
-  ];
+  return [...new Set(requirements.flatMap(({ detail }) => (detail.kind === "logic" ? detail.decision : [])))];
 }
 
-/** A number for each signal that the requirements' clauses send. It is empty unless they are MC/DC's. */
+/** A number for each signal that the requirements' clauses send. It is empty unless they are of a logic criterion. */
 export function alphabetOf(requirements: Requirement[]): Map<string, number> {
-  const signals = requirements.flatMap(({ detail }) => {
-    const clause = detail.kind === "clause" && at(detail.decision.clauses, detail.index);
-    return clause ? [clause.whenTrue, clause.whenFalse] : [];
-  });
+  const signals = decisionsOf(requirements).flatMap(signalsOfDecision);
   return new Map(signals.map((signal, index) => [signal, index]));
 }

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analysisOf } from "../../../test/core";
 import { decisionsOf } from "./list";
-import { spellFormula, spellValues, truthTableOf } from "./mcdc";
+import { spellValues } from "./logic";
+import { spellFormula, truthTableOf } from "./mcdc";
 
 const analysed = (body: string) => analysisOf(`def f(a, b, c):\n    ${body}`, "f", { criterion: "mcdc" });
 const decisionsIn = (body: string) => decisionsOf(analysed(body).requirements);

@@ -1,6 +1,8 @@
 import { cachedPerObject, groupBy } from "../../base/collections";
+import type { LogicCriterion } from "../criteria/names";
 import { type Route, routeAlong } from "../graph/route";
 import { at, type Edge, type Graph, type Signal } from "../graph/types";
+import { aimsOf, independencePairs, type LogicAim, spellValues } from "./logic";
 import type { Decision, Evaluation, Formula, Unnumbered } from "./types";
 
 export const MAX_EVALUATIONS = 200;
@@ -33,10 +35,6 @@ export function spellFormula(formula: Formula, within?: Formula["kind"]): string
   return within && within !== formula.kind ? `(${text})` : text;
 }
 
-export function spellValues(values: Values): string {
-  return values.map((value) => (value === undefined ? "-" : value ? "T" : "F")).join("");
-}
-
 function* evaluate(formula: Formula, known: Values): Generator<[Values, boolean]> {
   if (formula.kind === "constant") yield [known, formula.value];
   else if (formula.kind === "clause")
@@ -60,21 +58,6 @@ export function evaluationsOf(decision: Decision): Evaluation[] | undefined {
     evaluations.push({ kind: "evaluation", key, decision, values, outcome });
   }
   return evaluations;
-}
-
-/** For each clause, the rows that differ in it and in the outcome, and in no other clause that both have. */
-function independencePairs(rows: Pick<Evaluation, "values" | "outcome">[]): [number, number][][] {
-  const pairs = at(rows, 0).values.map((): [number, number][] => []);
-  for (const [first, a] of rows.entries()) {
-    for (const [second, b] of rows.entries()) {
-      if (second <= first || a.outcome === b.outcome) continue;
-      const differs = (value: boolean | undefined, index: number): boolean =>
-        value !== undefined && b.values[index] === !value;
-      const clause = a.values.findIndex(differs);
-      if (clause === a.values.findLastIndex(differs)) pairs[clause]?.push([first, second]);
-    }
-  }
-  return pairs;
 }
 
 export function truthTableOf(decision: Decision): TruthTable {
@@ -141,23 +124,40 @@ export function routesOfEvaluation(
   return { routes, isAll: true };
 }
 
-/** One requirement for each clause. */
-export function clauseRequirements(
+/** Exercises store it. MC/DC's names the clause alone. */
+function keyOfAim({ key, clauses }: Decision, aim: LogicAim<Evaluation>): string {
+  const place = ("clause" in aim ? at(clauses, aim.clause).whenTrue : key).replace(/[:-]true$/, "");
+  if (aim.kind === "restricted") return `clause ${place}`;
+  return [
+    aim.kind,
+    place,
+    ...("value" in aim ? [aim.value] : "row" in aim ? [spellValues(aim.row.values)] : []),
+  ].join(" ");
+}
+
+export function logicRequirements(
   graph: Graph,
+  criterion: LogicCriterion,
   decision: Decision,
   evaluations: Evaluation[],
 ): Unnumbered[] {
-  const pairs = independencePairs(evaluations);
-  return decision.clauses.map(({ whenTrue, whenFalse, untested }, index) => {
+  return aimsOf(criterion, evaluations).map((aim) => {
+    const clause = "clause" in aim ? at(decision.clauses, aim.clause) : undefined;
+    const own =
+      clause && "value" in aim
+        ? [aim.value ? clause.whenTrue : clause.whenFalse]
+        : clause && [clause.whenTrue, clause.whenFalse];
     // An untested clause has no node, so the clause before it stands in.
-    const shown = untested ? signalsOfDecision(decision).slice(-4, -2) : [whenTrue, whenFalse];
+    const shown = clause?.untested
+      ? signalsOfDecision(decision).slice(-4, -2)
+      : (own ?? aim.ways[0]?.flatMap(signalsOf) ?? []);
     const edges = shown.flatMap((signal) => edgesWith(graph, signal));
     return {
-      key: `clause ${whenTrue.replace(/[:-]true$/, "")}`,
-      detail: { kind: "clause", decision, index },
+      key: keyOfAim(decision, aim),
+      detail: { kind: "logic", decision, aim },
       nodes: [...new Set(edges.map(({ from }) => from))],
-      edges: untested ? [] : edges.map(({ id }) => id),
-      ways: at(pairs, index).map((pair) => pair.map((row) => at(evaluations, row))),
+      edges: clause?.untested ? [] : edges.map(({ id }) => id),
+      ways: aim.ways,
     };
   });
 }

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { nodesOf, type Route } from "../graph/route";
 import type { Graph, Signal } from "../graph/types";
+import type { LogicAim } from "./logic";
 
 export interface Definition {
   node: number;
@@ -71,7 +72,7 @@ export type RequirementDetail =
   | { kind: "path" | "route" }
   /** Without a use, any will do. */
   | { kind: "flow"; variable: string; definition: Definition; use?: Use }
-  | { kind: "clause"; decision: Decision; index: number };
+  | { kind: "logic"; decision: Decision; aim: LogicAim<Evaluation> };
 
 export interface Requirement {
   /** Its number in the list, from 1. */

@@ -95,6 +95,11 @@ test("keys keep the form that exercises have stored", () => {
     "flow a 0:1 to any",
     "flow a 0:1 to 1-2",
     "du-path a 0-1-2",
-    "clause 2:8:2:9",
+    "outcome 2:8:2:9 true",
+    "value 2:8:2:9 true",
+    "row 2:8:2:9 TT",
+    "active 2:8:2:9 true",
+    "correlated 2:8:2:9",
+    ...Array(2).fill("clause 2:8:2:9"),
   ]);
 });

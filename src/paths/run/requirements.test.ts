@@ -9,7 +9,7 @@ import { programs } from "../proof/encoding/programs.fixture";
 import { examineTargets } from "../proof/examine";
 import { proveMissed } from "../proof/prover";
 import { targetsOf } from "../requirements/list";
-import { spellValues } from "../requirements/mcdc";
+import { spellValues } from "../requirements/logic";
 import { judgeRequirements } from "./requirements";
 import { runTests } from "./run";
 import { judgeTargets } from "./targets";

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pkgutil import resolve_name
 
 from pathwise.isolation import decode, encode, isolated
+from pathwise.marking.watch import Watch
 from pathwise.packages import site
 from pathwise.runner import session
 from pathwise.threads.fixed import threads_allowed
@@ -24,6 +26,7 @@ HANDLERS = {
     "compare": "bugs.compare:compare",
     "stepTest": "stepping.runs:step_test",
     "tryInput": "stepping.runs:try_input",
+    "judgeArguments": "marking.arguments:judge_arguments",
     "races": "races.driver:run_races",
     "learn": "races.learning.learn:learn",
 }
@@ -40,7 +43,10 @@ def handle(text: str, send: Callable[[str], None]) -> str:
             site.bring_into_view(request["site"])
         # The searches for races bring a scheduler of their own.
         with nullcontext() if request["op"] in ("races", "learn") else threads_allowed():
-            return handler(request, lambda event: send(encode(event)))
+            answer = partial(handler, request, lambda event: send(encode(event)))
+            if "guard" in request.get("project", ()):
+                return Watch(request["project"], request["op"] == "measure").run(answer)
+            return answer()
 
     if "tests" in request:
         session.warm_up()

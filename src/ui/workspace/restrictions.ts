@@ -15,6 +15,8 @@ export const restrictionsAtom = shallowAtom((get) => {
     hideGenerators: task?.hideGenerators ?? false,
     /** The paths or requirements, their number, the complexity and the proofs. */
     hideAnswers: task?.hideAnswers ?? false,
+    /** The source on show has only signatures, so there is no graph, coverage or mutant. */
+    isBlackBox: task?.mode === "black-box",
     /** How many of the paths or requirements are shown; without it, all. */
     revealed: reveal,
     presenting: present,

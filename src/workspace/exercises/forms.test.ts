@@ -37,7 +37,10 @@ describe.each(cases(SAVED_PYTHON))("Python with %s", (_, save) => {
 
   it("is run, traced and covered alike, as a source and as a hand-in", async () => {
     const [handIn] = await readHandIns([{ path: "test_subject.py", bytes: save(TESTS) }]);
-    const { tests, coverage } = await runOnce(source, handIn && "tests" in handIn ? handIn.tests : "");
+    const { tests, coverage } = await runOnce(
+      source,
+      handIn && "files" in handIn ? handIn.files[0].text : "",
+    );
     const line = analysisOf(source).focal.line;
     expect(tests).toMatchObject([
       {

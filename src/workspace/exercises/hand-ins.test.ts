@@ -3,9 +3,9 @@ import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { exerciseWith, handInOf, THOROUGH } from "../../../test/classroom";
 import { parse } from "../../../test/core";
-import type { Grade } from "../../classroom/grading/grade";
 import { warningsAbout } from "../../classroom/grading/matching";
 import { feedbackFiles, toCsv } from "../../classroom/grading/report";
+import type { Grade } from "../../classroom/grading/types";
 import { currentTask, workOn } from "../../classroom/schema";
 import { at } from "../../paths/graph/types";
 import { toLink } from "../links/link";
@@ -22,7 +22,7 @@ const linkOf = (name: string) =>
 async function read(files: Record<string, string | Uint8Array>) {
   const dropped = Object.entries(files).map(([path, content]) => ({ path, bytes: Buffer.from(content) }));
   return (await readHandIns(dropped)).map((each) => {
-    const found = "exercise" in each ? each.exercise.student?.name : "tests" in each ? "tests" : each.problem;
+    const found = "exercise" in each ? each.exercise.student?.name : "files" in each ? "tests" : each.problem;
     return `${each.file}: ${found}`;
   });
 }
@@ -151,11 +151,10 @@ test("a hand-in gets a note if the exercise has changed in what its work rests o
 });
 
 test("a bare test file that fits none of several tasks is said not to have run", () => {
+  const bare = (file: string) => ({ file, files: [{ path: file, text: THOROUGH }] });
   const { exercise: sheet } = addTask(exercise, openTask(exercise, 0));
-  expect(warningsAbout(sheet, { file: "x/test_grades.py", tests: THOROUGH })).toEqual([]);
-  expect(warningsAbout(sheet, { file: "x/mine.py", tests: THOROUGH })).toEqual([
-    expect.stringContaining("was not run"),
-  ]);
+  expect(warningsAbout(sheet, bare("x/test_grades.py"))).toEqual([]);
+  expect(warningsAbout(sheet, bare("x/mine.py"))).toEqual([expect.stringContaining("was not run")]);
 });
 
 test("a form's export gives a row for each link", async () => {
@@ -223,6 +222,9 @@ const gradeNamed = (name: string): Grade => ({
   points: 0,
   possible: 1,
   notes: [name],
+  forLecturer: [],
+  bases: [],
+  fingerprint: [],
   tasks: [],
 });
 

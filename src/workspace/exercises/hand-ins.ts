@@ -3,8 +3,11 @@ import { decodeText, tryDecoding } from "../../base/text/decode";
 import { withoutFences } from "../../base/text/fences";
 import { withPlainSpaces } from "../../base/text/spaces";
 import type { HandIn } from "../../classroom/grading/matching";
+import { byStudent } from "../../classroom/platforms/by-student";
+import { isPlatformsOwn } from "../../classroom/platforms/platforms";
 import { readZip } from "../../project/archive";
 import { isClutter } from "../../project/intake";
+import type { ProjectFile } from "../../project/project";
 import type { Dropped } from "../../project/text-file";
 import { tidySource } from "../../project/tidy/tidy";
 import { nameFields } from "../json";
@@ -60,7 +63,12 @@ function readLinks(file: string, text: string): HandIn[] {
 }
 
 /** A damaged entry costs only its own row. */
-async function readArchive({ path, bytes }: Dropped, depth: number, room: number): Promise<HandIn[]> {
+async function readArchive(
+  { path, bytes }: Dropped,
+  depth: number,
+  room: number,
+  platforms: ProjectFile[],
+): Promise<HandIn[]> {
   const all = await readZip(bytes);
   if (!all) return [{ file: path, problem: "This zip is damaged or cut short." }];
   if (all.length > MAX_ENTRIES) return [{ file: path, problem: `This zip has over ${MAX_ENTRIES} files.` }];
@@ -75,18 +83,26 @@ async function readArchive({ path, bytes }: Dropped, depth: number, room: number
     left -= entry.size;
     const content = await entry.read();
     // A student's own zip gets an allowance of its own, so that it cannot use up the class's.
-    if (content) handIns.push(...(await readFile({ path: file, bytes: content }, depth + 1, 2 * MAX_BYTES)));
+    if (content)
+      handIns.push(...(await readFile({ path: file, bytes: content }, depth + 1, 2 * MAX_BYTES, platforms)));
     else handIns.push({ file, problem: "This file is damaged in the zip, or needs a password." });
   }
   return handIns.length > 0 ? handIns : [{ file: path, problem: "This zip is empty." }];
 }
 
-async function readFile(dropped: Dropped, depth: number, room: number): Promise<HandIn[]> {
+/** The files that a course platform has added are also put into `platforms`. */
+async function readFile(
+  dropped: Dropped,
+  depth: number,
+  room: number,
+  platforms: ProjectFile[],
+): Promise<HandIn[]> {
   const { path: file, bytes } = dropped;
-  if (/\.zip$/i.test(file) && depth < MAX_ZIP_DEPTH) return readArchive(dropped, depth, room);
+  if (/\.zip$/i.test(file) && depth < MAX_ZIP_DEPTH) return readArchive(dropped, depth, room, platforms);
   if (bytes.length > MAX_BYTES) return [{ file, problem: "This file is too large." }];
   // A page that a platform saved may be in any encoding, and a link is ASCII. Code and JSON are decoded strictly.
   const text = tryDecoding(bytes) ?? new TextDecoder().decode(bytes);
+  if (depth < MAX_ZIP_DEPTH && isPlatformsOwn(file)) platforms.push({ path: file, text });
   if (text.trim() === "") return [{ file, problem: "This file is empty." }];
   const json = withoutFences(withPlainSpaces(text.slice(0, 4000)), /^\s*\{/);
   if (/^\s*\{(?!\\rtf)/.test(json))
@@ -94,15 +110,18 @@ async function readFile(dropped: Dropped, depth: number, room: number): Promise<
   const links = readLinks(file, text);
   // A test file may quote the exercise's own link, which holds no work.
   if (/\.py$/i.test(file) && !links.some((link) => "exercise" in link && link.exercise.student))
-    return [orProblem(file, () => ({ file, tests: tidySource(decodeText(file, bytes)) }))];
+    return [
+      orProblem(file, () => ({ file, files: [{ path: file, text: tidySource(decodeText(file, bytes)) }] })),
+    ];
   if (links.length > 0) return links;
   return [{ file, problem: "This is not a hand-in: it is neither a Pathwise file nor text with a link." }];
 }
 
 /** Reads files, links in text, and zips of either. It never throws for what a student sent. */
 export async function readHandIns(dropped: Dropped[]): Promise<HandIn[]> {
-  const handIns: HandIn[] = [];
+  const [handIns, platforms]: [HandIn[], ProjectFile[]] = [[], []];
   for (const each of dropped)
-    if (!SYSTEM_FILES.test(each.path)) handIns.push(...(await readFile(each, 0, MAX_INFLATED_BYTES)));
-  return handIns;
+    if (!SYSTEM_FILES.test(each.path))
+      handIns.push(...(await readFile(each, 0, MAX_INFLATED_BYTES, platforms)));
+  return byStudent(handIns, platforms);
 }

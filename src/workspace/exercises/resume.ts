@@ -1,10 +1,12 @@
 import { differingStretch } from "../../base/text/stretch";
 import type { Goal } from "../../classroom/goals/kinds";
 import { answersFor } from "../../classroom/grading/matching";
+import { ownSourceIn, withSource } from "../../classroom/modes";
 import { faultyNets, startingNet, taskNetOf, withNet } from "../../classroom/nets/documents";
 import { type Exercise, type Task, workOn } from "../../classroom/schema";
-import type { Work } from "../../classroom/task";
-import { describeProject, type ProjectFile } from "../../project/project";
+import { sourceOf, type Work } from "../../classroom/task";
+import { forStudentId, needsStudentId } from "../../classroom/variants";
+import { describeProject, type ProjectFile, withFiles } from "../../project/project";
 import { withModuleRenamed } from "../../project/renaming";
 import { filesDigest, type Workspace } from "../schema";
 import { diff, isEqual } from "../undo/change";
@@ -62,10 +64,18 @@ function testsFor(old: Task, task: Task, { tests }: Work): string {
   return moduleOf(old) === moduleOf(task) ? tests : withModuleRenamed(tests, moduleOf(old), moduleOf(task));
 }
 
+function withSourceKept(old: Task, task: Task, work: Work): ProjectFile[] {
+  const own = ownSourceIn(work, old);
+  const others = work.files?.filter(({ path }) => !old.files.some((file) => file.path === path)) ?? [];
+  return withFiles(others, own === sourceOf(old) ? task.files : withSource(task, own).files);
+}
+
 /** A file that both have changed is the lecturer's, and the student's version stays beside it. */
 function filesFor(old: Task, task: Task, work: Work): ProjectFile[] | undefined {
   if (!work.files) return undefined;
-  const files = revert(diff(work.files, old.files), task.files).value;
+  const merged = revert(diff(work.files, old.files), task.files).value;
+  // Where the code is the work, it stays in place, and is what gets marked.
+  const files = task.mode === "code" ? withSourceKept(old, task, work) : merged;
   return filesDigest(files) === filesDigest(task.files) ? undefined : files;
 }
 
@@ -103,13 +113,19 @@ function workFor(old: Task, task: Task, work: Work): Work {
   };
 }
 
-export function isCorrection(given: Exercise, { title, tasks }: Exercise): boolean {
-  return !isEqual([given.title, given.tasks], [title, tasks]);
+function variedLike(given: Exercise, { variedFor, student }: Exercise): Exercise {
+  const id = variedFor ?? student?.id.trim();
+  return id && needsStudentId(given) ? forStudentId(given, id) : given;
+}
+
+export function isCorrection(given: Exercise, attempt: Exercise): boolean {
+  return !isEqual([given.title, variedLike(given, attempt).tasks], [attempt.title, attempt.tasks]);
 }
 
 /** The given exercise, with the attempt's work. Work on a task that it lacks is kept, in case the task comes back. */
-export function withCorrection(attempt: ExerciseWorkspace, given: Exercise): ExerciseWorkspace {
+export function withCorrection(attempt: ExerciseWorkspace, linked: Exercise): ExerciseWorkspace {
   const before = settle(attempt);
+  const given = variedLike(linked, before);
   const work = { ...before.work };
   for (const task of given.tasks) {
     const old = before.tasks.find(({ id }) => id === task.id);

@@ -69,7 +69,8 @@ function describeTask(task: Task, index: number): string {
     task.text.trim() && "its text",
     countIfAny(task.hints, "hint"),
     countIfAny(goals, "goal"),
-    ...new Set(goals.map((goal) => kindOf(goal).inLink)),
+    task.hiddenSource !== undefined && "the right code, out of sight",
+    ...new Set(goals.map((goal) => !goal.isWithheld && kindOf(goal).inLink)),
   ]);
   return `${task.title.trim() || `Task ${index + 1}`}, on ${subject}: ${contents}`;
 }

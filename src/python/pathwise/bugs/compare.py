@@ -151,7 +151,9 @@ def _annotations_of(request: CompareRequest) -> list[object]:
 
 def compare(request: CompareRequest, emit: Emit[CompareEvent]) -> Findings:
     def search() -> Findings:
-        brief = Brief("comparison", annotations=_annotations_of(request))
+        # A student's own types must not narrow the inputs.
+        is_marked = "guard" in request["project"]
+        brief = Brief("comparison", annotations=[] if is_marked else _annotations_of(request))
         with (
             open_session(request, lambda inputs: emit({"inputs": inputs}), brief) as old,
             ExitStack() as stack,

@@ -26,7 +26,7 @@ from pathwise.fuel import Fuel, counting, meter
 from pathwise.isolation import isolated
 from pathwise.mutation.focus import Source, compiled, with_only
 from pathwise.mutation.leftovers import leftovers
-from pathwise.probes.loader import replacing
+from pathwise.probes.loader import replacing, replacing_script
 from pathwise.protocol import MutantsRequest
 from pathwise.runner.session import run_pytest
 from pathwise.runner.settings import name_of
@@ -244,7 +244,11 @@ class RoundsPlugin:
             self.current.problem = self.current.problem or f"pytest stopped: {output.strip()[-600:]}"
 
     def run_all(self) -> None:
-        with counting(self.fuel.burn), replacing(self._code_for):
+        with (
+            counting(self.fuel.burn),
+            replacing(self._code_for),
+            replacing_script(self.source, lambda: self._code_for(self.source)),
+        ):
             while round_ := self.current:
                 if self.shares_session:
                     with project.opened(self.request["project"]):

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +13,9 @@ from _pytest.assertion import rewrite
 _NOTE = "@pathwise_checked"
 """No identifier looks like this, so no test can clash with it."""
 _EXPECTATIONS = ("raises", "warns", "deprecated_call", "RaisesGroup", "RaisesExc")
+_OF_MOCKS = re.compile(
+    r"assert_(not_)?(called|awaited)|assert_(any|has)_(call|await)|(call|await)_(count|args)|(mock|method)_calls$|called$"
+)
 
 
 def _called_name(node: ast.AST | None) -> str:
@@ -70,8 +74,16 @@ def _is_check(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr | ast.Assign) and _is_checking_call(node.value)
 
 
+def _looks_at_a_mock(node: ast.AST) -> bool:
+    return any(isinstance(part, ast.Attribute) and _OF_MOCKS.match(part.attr) for part in ast.walk(node))
+
+
 class _Noting(ast.NodeTransformer):
+    is_about_mocks = False
+
     def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            self.is_about_mocks = _looks_at_a_mock(node)
         if isinstance(node, ast.expr):
             return node
         if not isinstance(node, ast.stmt):
@@ -80,7 +92,7 @@ class _Noting(ast.NodeTransformer):
         self.generic_visit(node)
         if not is_guard and not is_check:
             return node
-        note = ast.Expr(ast.Call(ast.Name(_NOTE, ast.Load()), [], []))
+        note = ast.Expr(ast.Call(ast.Name(_NOTE, ast.Load()), [ast.Constant(self.is_about_mocks)], []))
         for part in ast.walk(note):
             ast.copy_location(part, node)
         # A check is noted once it has held, so that one whose failure is swallowed does not count.
@@ -90,7 +102,11 @@ class _Noting(ast.NodeTransformer):
 class AssertionTracker:
     def __init__(self, source: str) -> None:
         self.source = source
-        self.has_asserted = False
+        self.has_asserted = self.has_checked_a_mock = False
+
+    def _note(self, is_about_mocks: bool) -> None:
+        self.has_asserted = True
+        self.has_checked_a_mock |= is_about_mocks
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -104,7 +120,7 @@ class AssertionTracker:
                 _Noting().visit(tree)
             original(tree, text, path, config)
 
-        setattr(builtins, _NOTE, lambda: setattr(self, "has_asserted", True))
+        setattr(builtins, _NOTE, self._note)
         with pytest.MonkeyPatch.context() as patcher:
             patcher.setattr(rewrite, "rewrite_asserts", rewrite_asserts)
             yield

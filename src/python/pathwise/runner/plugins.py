@@ -139,7 +139,7 @@ class Outcomes:
         report = yield
         if report.when == "setup" or self.result is None:
             self.result = {"name": name_of(item), "outcome": "passed"}
-            self.assertions.has_asserted = False
+            self.assertions.has_asserted = self.assertions.has_checked_a_mock = False
         result = self.result
         _judge(result, report, call.excinfo.value if call.excinfo else None)
         if report.when == "teardown":
@@ -147,6 +147,10 @@ class Outcomes:
                 result["advice"] = self.caught.advice or result.get("advice")
             result["output"] = shorten(report.capstdout + report.capstderr, 4000)
             result["asserted"] = self.assertions.has_asserted
+            if self.assertions.has_checked_a_mock:
+                result["checksMock"] = True
+            if getattr(getattr(item, "obj", None), "is_hypothesis_test", False):
+                result["isProperty"] = True
             self.on_result(result)
         return report
 

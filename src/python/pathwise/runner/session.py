@@ -14,6 +14,7 @@ from _pytest.capture import CaptureIO
 
 from pathwise import folders, project
 from pathwise.advice import explain_import_failure
+from pathwise.marking.watch import Watch
 from pathwise.messages import Emit, shorten
 from pathwise.probes.loader import replacing, replacing_script
 from pathwise.protocol import MeasureEvent, MeasureReply, MeasureRequest, ProjectDescription, TestFile
@@ -48,7 +49,7 @@ def run_pytest(request: TestFile, options: list[str], plugins: list[object]) -> 
         os.chdir(settings.top)
     terminal = io.StringIO()
     with _bounded_capture(), redirect_stdout(terminal), redirect_stderr(terminal):
-        status = pytest.main(arguments, [settings, *plugins])
+        status = pytest.main(arguments, [settings, *plugins, *filter(None, [Watch.active])])
     return status, shorten(terminal.getvalue(), 40_000)
 
 

@@ -45,7 +45,7 @@ const LOWER_TABS: LowerTab[] = [
     isHidden: ({ hideGenerators }) => hideGenerators,
   },
   { id: "races", title: "Races", Content: RacesFromSource, needsNoTests: true },
-  { id: "mutants", title: "Mutants", Content: MutantsPane },
+  { id: "mutants", title: "Mutants", Content: MutantsPane, isHidden: ({ isBlackBox }) => isBlackBox },
   {
     id: "prompt",
     title: "Prompt",
@@ -64,8 +64,15 @@ const sourceOverlayAtom = joinOverlays([
   problemOverlayAtom,
 ]);
 
+const noOverlayAtom = joinOverlays([]);
+
+function Source(): ReactNode {
+  const isBlackBox = useValue(restrictionsAtom, (restrictions) => restrictions.isBlackBox);
+  return <SourcePane overlay={isBlackBox ? noOverlayAtom : sourceOverlayAtom} />;
+}
+
 const UPPER_PANES = [
-  { name: "source", Pane: () => <SourcePane overlay={sourceOverlayAtom} />, share: 37, least: "15%" },
+  { name: "source", Pane: Source, share: 37, least: "15%" },
   { name: "graph", Pane: GraphPane, share: 36, least: "15%" },
   { name: "paths", Pane: PathsPane, share: 27, least: 250 },
 ] as const;
@@ -73,10 +80,13 @@ const UPPER_PANES = [
 /** A bare graph has no tests, and an exercise that hides the answers has no list. */
 function useShownPanes(): { upper: (typeof UPPER_PANES)[number][]; hasTests: boolean } {
   const panes = useValue(displayAtom, (display) => display.panes);
-  const hideAnswers = useValue(restrictionsAtom, (restrictions) => restrictions.hideAnswers);
+  const { hideAnswers, isBlackBox } = useValue(restrictionsAtom);
   const isBare = useValue(workspaceAtom, (workspace) => isEdgesFile(workspace.source));
   return {
-    upper: UPPER_PANES.filter(({ name }) => panes.includes(name) && !(name === "paths" && hideAnswers)),
+    upper: UPPER_PANES.filter(
+      ({ name }) =>
+        panes.includes(name) && !(name === "paths" && hideAnswers) && !(name === "graph" && isBlackBox),
+    ),
     hasTests: panes.includes("tests") && !isBare,
   };
 }
@@ -89,12 +99,14 @@ function LowerPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
 
 function Workbench(): ReactNode {
   const { upper, hasTests } = useShownPanes();
+  const isBlackBox = useValue(restrictionsAtom, (restrictions) => restrictions.isBlackBox);
+  const upperShare = isBlackBox ? 30 : 60;
   const whole = upper.reduce((sum, { share }) => sum + share, 0);
   return (
     <div className="pane">
-      <Group orientation="vertical" className="fill">
+      <Group key={upperShare} orientation="vertical" className="fill">
         {upper.length > 0 && (
-          <Panel id="upper" defaultSize="60%" minSize="15%">
+          <Panel id="upper" defaultSize={`${upperShare}%`} minSize="15%">
             <Group>
               {upper.map(({ name, Pane, share, least }, index) => (
                 <Fragment key={name}>
@@ -113,7 +125,7 @@ function Workbench(): ReactNode {
           <Separator className="separator" aria-label="Resize the lower half" />
         )}
         {hasTests && (
-          <Panel id="lower" defaultSize="40%" minSize={48}>
+          <Panel id="lower" defaultSize={`${100 - upperShare}%`} minSize={48}>
             <LowerPane isNarrow={false} />
           </Panel>
         )}

@@ -1,5 +1,8 @@
 import {
   ChevronDown,
+  Circle,
+  CircleCheck,
+  CircleDashed,
   ClipboardCheck,
   Download,
   FilePen,
@@ -19,6 +22,7 @@ import type { Entry } from "../../../examples/examples";
 import { isLesson, LESSONS } from "../../../examples/lessons";
 import { NET_EXAMPLES } from "../../../examples/nets";
 import { newWorkspace } from "../../../workspace/schema";
+import { lessonProgressAtom } from "../../classroom/lesson-progress";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
@@ -73,7 +77,25 @@ export function ExamplesMenu(): ReactNode {
 
 export function LessonsMenu(): ReactNode {
   const app = useApp();
-  return <HeaderMenu label="Lessons">{itemsFor(app, LESSONS)}</HeaderMenu>;
+  const progress = useValue(lessonProgressAtom);
+  return (
+    <HeaderMenu label="Lessons">
+      {LESSONS.map((lesson) => {
+        const share = progress[lesson.id] ?? 0;
+        const [Sign, state] =
+          share >= 1 ? [CircleCheck, "done"] : share > 0 ? [CircleDashed, "begun"] : [Circle, undefined];
+        return (
+          <MenuItem
+            key={lesson.name}
+            icon={<Sign role="img" aria-label={state} aria-hidden={!state} />}
+            label={lesson.title}
+            hint={lesson.shows}
+            onSelect={() => openEntry(app, lesson)}
+          />
+        );
+      })}
+    </HeaderMenu>
+  );
 }
 
 function startAuthoring(app: App): void {

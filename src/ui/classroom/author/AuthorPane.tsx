@@ -28,6 +28,7 @@ import {
 } from "./authoring";
 import { takeFileOnShow } from "./follow-source";
 import { Goals } from "./Goals";
+import { ModeFields } from "./ModeFields";
 import { PublishDialog } from "./PublishDialog";
 import { WhatStudentsGet } from "./WhatStudentsGet";
 
@@ -127,6 +128,10 @@ function TaskOrder({ exercise: { tasks, current } }: { exercise: Exercise }): Re
 function summaryOf(task: Task): string {
   if (task.net)
     return "Students get the net on the right, with any adapter and subject. Your runs and scenarios stay with you.";
+  if (task.mode === "code")
+    return `${task.source} is your model solution, and ${testsPathOfTask(task)} has your tests. Students get neither.`;
+  if (task.mode)
+    return `Students get the signatures and docstrings of ${task.source}. ${testsPathOfTask(task)} is your solution, which they do not get.`;
   const solution = isBareGraph(task)
     ? ""
     : ` ${testsPathOfTask(task)} is your solution, which they do not get.`;
@@ -175,9 +180,10 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
           onChange={(title) => changeTask(app, { title })}
         />
         <TaskText task={task} />
+        {!task.net && !isBareGraph(task) && <ModeFields task={task} />}
         <Goals exercise={exercise} task={task} />
         <Hints task={task} />
-        <WhatStudentsGet task={task} />
+        <WhatStudentsGet exercise={exercise} task={task} />
       </div>
       <div className="exercise-actions">
         <Button

@@ -3,13 +3,21 @@ import type { FormField } from "../../../classroom/goals/fields";
 import type { Goal } from "../../../classroom/goals/kinds";
 import type { Task } from "../../../classroom/schema";
 import { useApp } from "../../kit/app";
+import { Check } from "../../kit/controls/Check";
 import { Field } from "../../kit/controls/Field";
-import { OptionSelect, Options } from "../controls";
+import { CodeArea, OptionSelect, Options } from "../controls";
 import { changeGoal } from "./authoring";
-import { ChoiceEditor } from "./ChoiceEditor";
+import { ChoiceEditor, SeveralEditor } from "./ChoiceEditor";
 import { FaultsEditor } from "./FaultsEditor";
 
 const SubjectFaultEditor = lazy(() => import("./SubjectFaultEditor"));
+
+const MOST_ROWS = 14;
+
+/** Such goals share the task's faulty versions, which the first of them shows. */
+function hasFaults({ kind }: Goal): boolean {
+  return kind === "faults" || kind === "property" || kind === "doubles";
+}
 
 type NumberFieldProps = Extract<FormField<Goal>, { type: "number" }> & { onChange(value: number): void };
 type GoalFieldProps = { field: FormField<Goal>; goal: Goal; task: Task };
@@ -41,17 +49,18 @@ function NumberField({ label, min, max, value, onChange }: NumberFieldProps): Re
 /** Draws one field of the form that a kind of goal describes. */
 export function GoalField({ field, goal, task }: GoalFieldProps): ReactNode {
   const app = useApp();
+  const { label } = field;
   if (field.type === "note") return <p className="aside">{field.label}</p>;
   if (field.type === "editor") {
     return (
       <Suspense>
         {goal.kind === "choice" && <ChoiceEditor goal={goal} />}
-        {goal.kind === "faults" && <FaultsEditor task={task} />}
+        {goal.kind === "several" && <SeveralEditor goal={goal} />}
+        {label === "faults" && task.goals.find(hasFaults) === goal && <FaultsEditor task={task} />}
         {goal.kind === "expose" && <SubjectFaultEditor goal={goal} />}
       </Suspense>
     );
   }
-  const { label } = field;
   // Each control below gives the type of value that its field takes.
   const onChange = (value: unknown): void =>
     changeGoal(app, goal, field.set(value as never), field.undoMessage);
@@ -65,6 +74,22 @@ export function GoalField({ field, goal, task }: GoalFieldProps): ReactNode {
           value={field.value}
           onChange={onChange}
         />
+      );
+    case "lines":
+      return (
+        <CodeArea
+          label={label}
+          rows={Math.min(MOST_ROWS, Math.max(3, field.value.split("\n").length + 1))}
+          placeholder={field.placeholder}
+          value={field.value}
+          onChange={({ target }) => onChange(target.value)}
+        />
+      );
+    case "check":
+      return (
+        <Check isOn={field.value} onChange={onChange}>
+          {label}
+        </Check>
       );
     case "number":
       return <NumberField {...field} onChange={onChange} />;

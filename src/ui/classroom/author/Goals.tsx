@@ -1,5 +1,6 @@
 import { CircleCheck, Plus, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
+import { groupBy } from "../../../base/collections";
 import { type FormField, MAX_POINTS } from "../../../classroom/goals/fields";
 import { GOAL_KINDS, type Goal, kindOf, newGoal, suits } from "../../../classroom/goals/kinds";
 import { MOST_BY_HAND } from "../../../classroom/goals/requirements";
@@ -10,12 +11,20 @@ import { CRITERION_WORDS, type Criterion } from "../../../paths/criteria/names";
 import { isEqual } from "../../../workspace/undo/change";
 import { useApp, useValue } from "../../kit/app";
 import { Button, TextLink } from "../../kit/controls/Button";
-import { Menu, MenuItem } from "../../kit/controls/Menu";
+import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { Warning } from "../../kit/controls/Warning";
 import { Options, RemoveButton } from "../controls";
 import { useTaskCode } from "../exercise-state";
 import { changeGoal, changeTask, reviewFor, reviewsAtom } from "./authoring";
 import { GoalField } from "./GoalField";
+
+const GROUPS = {
+  code: "Code",
+  tests: "Tests",
+  answer: "In writing",
+  runs: "On the net",
+  scenarios: "On the net",
+};
 
 interface WaiversProps {
   goal: Extract<Goal, { waived: string[] }>;
@@ -175,8 +184,13 @@ export function Goals({ exercise, task }: { exercise: Exercise; task: Task }): R
           </Button>
         }
       >
-        {offered.map((kind) => (
-          <MenuItem key={kind} label={GOAL_KINDS[kind].name} onSelect={() => add(kind)} />
+        {[...groupBy(offered, (kind) => GROUPS[GOAL_KINDS[kind].metBy])].map(([heading, kinds]) => (
+          <Fragment key={heading}>
+            <MenuHeading>{heading}</MenuHeading>
+            {kinds.map((kind) => (
+              <MenuItem key={kind} label={GOAL_KINDS[kind].name} onSelect={() => add(kind)} />
+            ))}
+          </Fragment>
         ))}
       </Menu>
     </>

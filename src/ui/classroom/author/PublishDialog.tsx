@@ -18,7 +18,8 @@ export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClo
     <Modal title="Every goal can be met" onClose={onClose}>
       <h3>For you</h3>
       <p>
-        The grading file holds your solution and any faulty versions. Keep it, to grade with and to edit from.
+        The grading file holds your solution, the answers and any faulty versions. Keep it, to grade with and
+        to edit from.
       </p>
       <div className="field-row">
         <Button look="primary" onClick={() => downloadWorkspace(openTask(exercise, exercise.current))}>
@@ -31,8 +32,11 @@ export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClo
       <h3>For your students</h3>
       <LinkPanel shared={shared}>
         <Warning>
-          A link keeps no secret: a determined student can read its hints and answers, or run the solver on
-          its code elsewhere. Your solution and any hidden faulty versions stay out of it.
+          A link keeps no secret: a determined student can read all that it holds, or run the solver on its
+          code elsewhere.{" "}
+          {exercise.isPractice
+            ? "This one is for practice, and holds the answers."
+            : "The answers stay out of it, and are checked when you grade."}
         </Warning>
       </LinkPanel>
     </Modal>

@@ -1,13 +1,14 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { listed } from "../../../base/text/plurals";
 import { filesOnOffer, pathsNeeded } from "../../../classroom/authoring/given-files";
-import type { Task } from "../../../classroom/schema";
+import type { Exercise, Task } from "../../../classroom/schema";
 import { isBareGraph, sourceOf, withCode } from "../../../classroom/task";
 import { findFunction } from "../../../paths/syntax/functions";
 import { useApp } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { chooseFunction } from "../../workspace/workspace";
 import { CodeArea, OptionSelect, Options } from "../controls";
+import { changeExercise } from "../exercise-state";
 import { changeTask } from "./authoring";
 
 const MOST_NAMED = 8;
@@ -81,18 +82,37 @@ function GivenFiles({ task }: { task: Task }): ReactNode {
   );
 }
 
-export function WhatStudentsGet({ task }: { task: Task }): ReactNode {
+export function WhatStudentsGet({ exercise, task }: { exercise: Exercise; task: Task }): ReactNode {
   const app = useApp();
   return (
     <>
       <h3>What students get</h3>
       {!task.net && !isBareGraph(task) && <CodeFields task={task} />}
       {!task.net && <GivenFiles task={task} />}
-      {RULES.map(({ field, onCode, onNet }) => (
-        <Check key={field} isOn={task[field]} onChange={(isOn) => changeTask(app, { [field]: isOn })}>
-          {task.net ? onNet : onCode}
-        </Check>
-      ))}
+      {RULES.filter(({ field }) => !task.mode || (task.mode === "code" && field !== "lockedSource")).map(
+        ({ field, onCode, onNet }) => (
+          <Check key={field} isOn={task[field]} onChange={(isOn) => changeTask(app, { [field]: isOn })}>
+            {task.net ? onNet : onCode}
+          </Check>
+        ),
+      )}
+      <details open={Boolean(task.constants)}>
+        <summary>Constants that vary by student id</summary>
+        <CodeArea
+          label="A line for each. In texts and goals, {LIMIT} stands for its value."
+          rows={2}
+          placeholder="LIMIT = 40 | 45 | 50"
+          value={task.constants ?? ""}
+          onChange={({ target }) => changeTask(app, { constants: target.value })}
+        />
+      </details>
+      <h3>The whole exercise</h3>
+      <Check
+        isOn={exercise.isPractice === true}
+        onChange={(isOn) => changeExercise(app, (now) => ({ ...now, isPractice: isOn || undefined }))}
+      >
+        For practice: their page checks every answer, so the link holds the answers
+      </Check>
     </>
   );
 }

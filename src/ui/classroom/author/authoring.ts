@@ -4,6 +4,7 @@ import { type Result, resultFor, withResult } from "../../../base/results";
 import { isReady, reviewTask, type TaskReview } from "../../../classroom/authoring/review";
 import { canBeSource } from "../../../classroom/authoring/task-source";
 import { type Goal, workDigest } from "../../../classroom/goals/kinds";
+import { unveiled } from "../../../classroom/modes";
 import {
   currentTask,
   type Exercise,
@@ -12,7 +13,7 @@ import {
   withTask,
   workOn,
 } from "../../../classroom/schema";
-import { newId } from "../../../classroom/task";
+import { newId, type Work } from "../../../classroom/task";
 import { at } from "../../../paths/graph/types";
 import { addTask, hasExercise, openTask } from "../../../workspace/exercises/exercise";
 import { leaksOf } from "../../../workspace/exercises/students-copy";
@@ -41,7 +42,7 @@ function reviewInputs(exercise: Exercise, task: Task): string {
   const checked = { ...task, title: "", text: "", hints: [], criterion: "" };
   const solution = workOn(exercise, task);
   return digest(
-    JSON.stringify([checked, solution.tests, task.goals.map((goal) => workDigest(goal, solution))]),
+    JSON.stringify([checked, solution.tests, task.goals.map((goal) => workDigest(goal, task, solution))]),
   );
 }
 
@@ -67,8 +68,20 @@ function asShown(app: App): Workspace {
 export function startAuthoring(app: App): void {
   if (!hasExercise(currentWorkspace(app))) openWorkspace(app, addTask(undefined, asShown(app)), true);
   else {
-    const { title, tasks, work, current } = currentExercise(app);
-    openWorkspace(app, openTask({ id: newId(), title, tasks, work, current, isAuthor: true }, current), true);
+    const lesson = currentExercise(app);
+    const { title, current, isPractice } = lesson;
+    const tasks = lesson.tasks.map((task) => ({ ...unveiled(task), suite: undefined }));
+    // The author's source is the right code, and not what they wrote as a student.
+    const solutionTo = (task: Task): Work => {
+      const work = workOn(lesson, task);
+      return task.mode ? { ...work, tests: task.suite ?? work.tests, files: undefined } : work;
+    };
+    const work = Object.fromEntries(lesson.tasks.map((task) => [task.id, solutionTo(task)]));
+    openWorkspace(
+      app,
+      openTask({ id: newId(), title, tasks, work, current, isPractice, isAuthor: true }, current),
+      true,
+    );
   }
   updateWorkspace(app, {}, true);
 }

@@ -1,45 +1,59 @@
-import { Check } from "lucide-react";
+import { Check, PenLine } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { describeGoal } from "../../../classroom/goals/kinds";
-import type { Grade } from "../../../classroom/grading/grade";
-import type { HandIn } from "../../../classroom/grading/matching";
-import { columnsOf, feedbackFor, lossesOf, pointsIn, remarksOn } from "../../../classroom/grading/report";
-import { type Exercise, workOn } from "../../../classroom/schema";
-import type { Work } from "../../../classroom/task";
-import { describeStep, type Step } from "../../../nets/net";
+import { type HandIn, workIn } from "../../../classroom/grading/matching";
+import {
+  columnsOf,
+  feedbackFor,
+  hardestGoals,
+  lossesOf,
+  pointsIn,
+  remarksOn,
+} from "../../../classroom/grading/report";
+import type { Grade } from "../../../classroom/grading/types";
+import { PLATFORMS } from "../../../classroom/platforms/platforms";
+import type { Exercise } from "../../../classroom/schema";
+import { at } from "../../../paths/graph/types";
 import { TextLink } from "../../kit/controls/Button";
 import { Modal } from "../../kit/controls/Modal";
-import { type GradingRow, gradesOf } from "./grading";
-
-function describeWork({ tests, net }: Work): string {
-  if (!net) return tests;
-  const line = (kind: string, { steps }: { steps: Step[] }): string =>
-    `${kind}: ${steps.map(describeStep).join(", ")}`;
-  return [
-    ...(net.runs ?? []).filter(({ steps }) => steps.length > 0).map((run) => line("Run", run)),
-    ...(net.races?.scripts ?? []).map((script) => line("Scenario", script)),
-  ].join("\n");
-}
-
-function workIn(handIn: HandIn): string {
-  if (!("exercise" in handIn)) return "tests" in handIn ? handIn.tests : "";
-  const { exercise } = handIn;
-  return exercise.tasks.map((task) => describeWork(workOn(exercise, task))).join("\n\n");
-}
+import { MarkDialog } from "./MarkDialog";
+import { describeWork } from "./work-text";
 
 function average(points: number[]): string {
   return points.length === 0 ? "" : (points.reduce((sum, each) => sum + each, 0) / points.length).toFixed(1);
 }
 
-export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: GradingRow[] }): ReactNode {
+interface GradeTableProps {
+  exercise: Exercise;
+  grades: Grade[];
+  /** One for each grade. */
+  handIns: HandIn[];
+}
+
+export function GradeTable({ exercise, grades, handIns }: GradeTableProps): ReactNode {
   const [opened, setOpened] = useState<{ grade: Grade; work: string }>();
-  const [columns, grades] = [columnsOf(exercise), gradesOf(rows)];
-  const handIns = rows.filter(({ grade }) => grade).map(({ handIn }) => handIn);
+  // Rows may still be coming in, so the one that is being marked is known by its hand-in.
+  const [marking, setMarking] = useState<{ handIn: HandIn; column: number }>();
+  const [columns, hardest] = [columnsOf(exercise), grades.length > 1 ? hardestGoals(exercise, grades) : []];
+  const row = marking ? handIns.indexOf(marking.handIn) : -1;
+  const following = handIns[row + 1];
+  const workOf = (handIn: HandIn): string =>
+    exercise.tasks.map((task) => describeWork(task, workIn(exercise, task, handIn))).join("\n\n");
   const marked = grades.filter(({ tasks }) => tasks.length > 0);
   const openRow = (grade: Grade, handIn: HandIn | undefined): void =>
-    setOpened({ grade, work: handIn ? workIn(handIn).slice(0, 100_000) : "" });
+    setOpened({ grade, work: handIn ? workOf(handIn).slice(0, 100_000) : "" });
   return (
     <>
+      {hardest.length > 0 && (
+        <section className="hardest" aria-label="What the class found hard">
+          <h3>What the class found hard</h3>
+          <ul>
+            {hardest.map((text) => (
+              <li key={text}>{text}</li>
+            ))}
+          </ul>
+        </section>
+      )}
       <table className="grades" aria-label="Grades">
         <thead>
           <tr>
@@ -63,16 +77,33 @@ export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: Gradi
                 <TextLink onClick={() => openRow(grade, handIns[index])}>{grade.name || grade.file}</TextLink>
                 {grade.name && <small>{grade.file}</small>}
               </th>
-              <td>{grade.id}</td>
+              <td>
+                {grade.id}
+                {grade.origin && grade.origin.id !== grade.id && (
+                  <small>
+                    {PLATFORMS[grade.origin.platform].name}: {grade.origin.id}
+                  </small>
+                )}
+              </td>
               <td className="points total">
                 {grade.points} / {grade.possible}
               </td>
-              {columns.map((column) => (
-                <td key={column.number} className="points" data-full={column.markIn(grade)?.share === 1}>
-                  {column.markIn(grade)?.share === 1 && <Check aria-hidden />}{" "}
-                  {pointsIn(column, grade) ?? "–"}
-                </td>
-              ))}
+              {columns.map((column, place) => {
+                const { share, override, isPending } = column.markIn(grade) ?? {};
+                return (
+                  <td key={column.number} className="points" data-full={share === 1}>
+                    <button
+                      type="button"
+                      className={isPending ? "text-link" : "cell"}
+                      title={`Mark goal ${column.number} by hand`}
+                      onClick={() => setMarking({ handIn: at(handIns, index), column: place })}
+                    >
+                      {override ? <PenLine aria-hidden /> : share === 1 && <Check aria-hidden />}{" "}
+                      {pointsIn(column, grade) ?? (isPending ? "Mark" : "–")}
+                    </button>
+                  </td>
+                );
+              })}
               <td className="note">
                 <strong>{remarksOn(exercise, grade).join(" ")}</strong>{" "}
                 <small>{lossesOf(exercise, grade).join(" ")}</small>
@@ -95,6 +126,19 @@ export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: Gradi
           </tr>
         </tfoot>
       </table>
+      {marking && row >= 0 && (
+        <MarkDialog
+          key={`${row} ${marking.column}`}
+          {...{
+            exercise,
+            column: at(columns, marking.column),
+            grade: at(grades, row),
+            handIn: marking.handIn,
+          }}
+          onNext={following && (() => setMarking({ ...marking, handIn: following }))}
+          onClose={() => setMarking(undefined)}
+        />
+      )}
       {opened && (
         <Modal title="Feedback" isWide onClose={() => setOpened(undefined)}>
           <pre>{feedbackFor(exercise, opened.grade)}</pre>

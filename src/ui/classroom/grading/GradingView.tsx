@@ -2,12 +2,16 @@ import "./grading.css";
 import { ArrowLeft, Download, FileUp, Play, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { counted } from "../../../base/text/plurals";
-import { lacksFaults, titleOf } from "../../../classroom/schema";
+import { IMPORTING, PLATFORMS } from "../../../classroom/platforms/platforms";
+import { titleOf, whatItLacks } from "../../../classroom/schema";
+import { openTask } from "../../../workspace/exercises/exercise";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
+import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { Warning } from "../../kit/controls/Warning";
 import { showError } from "../../kit/messages";
+import { downloadWorkspace } from "../../kit/transfer";
 import { useListener } from "../../kit/use-listener";
 import { isGradingAtom } from "../../workspace/display";
 import { takeIn } from "../../workspace/dropping";
@@ -20,9 +24,10 @@ import {
   chooseExercise,
   downloadCsv,
   downloadFeedback,
-  gradesOf,
+  downloadSheet,
   gradeTheRest,
   gradingAtom,
+  tableAtom,
   takeHandIns,
 } from "./grading";
 
@@ -41,9 +46,8 @@ function onPaste(app: App, { clipboardData }: ClipboardEvent): void {
 
 function Actions(): ReactNode {
   const app = useApp();
-  const { exercise, rows } = useValue(gradingAtom);
+  const [{ rows }, { exercise, grades }] = [useValue(gradingAtom), useValue(tableAtom)];
   const isBusy = useValue(isBusyAtom);
-  const grades = gradesOf(rows);
   const button = (icon: ReactNode, label: string, onClick: () => void, isOn = true): ReactNode => (
     <Button disabled={!isOn} onClick={onClick}>
       {icon} {label}
@@ -67,6 +71,31 @@ function Actions(): ReactNode {
       )}
       <span className="spacer" />
       {button(<Download />, "Download the CSV", () => exercise && downloadCsv(exercise, grades), isWhole)}
+      {isWhole && (
+        <Menu
+          trigger={
+            <Button>
+              <Download /> More
+            </Button>
+          }
+        >
+          {exercise.isAuthor && (
+            <MenuItem
+              label="The grading file"
+              hint="With the marks that you gave by hand"
+              onSelect={() => downloadWorkspace(openTask(exercise, exercise.current))}
+            />
+          )}
+          <MenuHeading>The CSV that a platform imports</MenuHeading>
+          {IMPORTING.map((name) => (
+            <MenuItem
+              key={name}
+              label={PLATFORMS[name].name}
+              onSelect={() => downloadSheet(app, name, exercise, grades)}
+            />
+          ))}
+        </Menu>
+      )}
       {button(
         <Download />,
         "Download the feedback",
@@ -80,7 +109,8 @@ function Actions(): ReactNode {
 
 export function GradingView(): ReactNode {
   const app = useApp();
-  const { exercise, rows } = useValue(gradingAtom);
+  const [{ rows }, { exercise, grades }] = [useValue(gradingAtom), useValue(tableAtom)];
+  const lacking = exercise && whatItLacks(exercise);
   useEffect(() => adoptOpenExercise(app), []);
   useListener("paste", onPaste);
   return (
@@ -93,10 +123,8 @@ export function GradingView(): ReactNode {
         <Actions />
       </div>
       <Messages />
-      {exercise && lacksFaults(exercise) && (
-        <Warning>
-          This is the students' version, which lacks the faulty versions. Choose the grading file.
-        </Warning>
+      {lacking && (
+        <Warning>This is the students' version, which lacks {lacking}. Choose the grading file.</Warning>
       )}
       <div className="scroll">
         {!exercise ? (
@@ -111,7 +139,11 @@ export function GradingView(): ReactNode {
             apart from the others. Nothing is uploaded, and the table is gone when you close the page.
           </Empty>
         ) : (
-          <GradeTable exercise={exercise} rows={rows} />
+          <GradeTable
+            exercise={exercise}
+            grades={grades}
+            handIns={rows.flatMap(({ handIn, grade }) => (grade ? handIn : []))}
+          />
         )}
       </div>
     </section>

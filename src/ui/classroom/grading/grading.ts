@@ -1,20 +1,27 @@
 import { atom } from "jotai/vanilla";
 import { Unreadable } from "../../../base/errors";
 import { fileStem } from "../../../base/file-paths";
-import { type Grade, gradeAll, noteDuplicates } from "../../../classroom/grading/grade";
+import { gradeAll, withClassNotes } from "../../../classroom/grading/grade";
 import type { HandIn } from "../../../classroom/grading/matching";
+import { withOverrides } from "../../../classroom/grading/overrides";
 import { feedbackFiles, toCsv } from "../../../classroom/grading/report";
-import { type Exercise, titleOf } from "../../../classroom/schema";
+import type { Grade } from "../../../classroom/grading/types";
+import type { PlatformName } from "../../../classroom/platforms/platforms";
+import { sheetFor } from "../../../classroom/platforms/sheets";
+import { type Exercise, titleOf, withSuite, workOn } from "../../../classroom/schema";
 import { writeZip } from "../../../project/archive";
 import type { Dropped } from "../../../project/text-file";
 import { hasExercise } from "../../../workspace/exercises/exercise";
 import { readHandIns } from "../../../workspace/exercises/hand-ins";
-import type { App } from "../../kit/app";
+import { isExerciseSettings } from "../../../workspace/intake";
+import { type App, appAtom } from "../../kit/app";
+import { notify, showError } from "../../kit/messages";
 import { download } from "../../kit/transfer";
 import { isGradingAtom } from "../../workspace/display";
 import { isBusyAtom, runJob } from "../../workspace/jobs";
 import { currentWorkspace } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
+import { handMarksAtom, withHandMarks } from "./hand-marks";
 
 export interface GradingRow {
   handIn: HandIn;
@@ -34,7 +41,13 @@ const MOST_AT_ONCE = 3;
 export const gradingAtom = atom<Grading>({ exercise: undefined, rows: [] });
 
 function contentOf(exercise: Exercise | undefined): string {
-  return JSON.stringify([exercise?.id, exercise?.title, exercise?.tasks]);
+  return JSON.stringify([
+    exercise?.id,
+    exercise?.title,
+    exercise?.tasks,
+    exercise?.overrides,
+    exercise?.tasks.map((task) => withSuite(task, workOn(exercise, task)).suite),
+  ]);
 }
 
 function setExercise(app: App, exercise: Exercise): void {
@@ -81,8 +94,15 @@ export function gradeTheRest(app: App): Promise<void> {
   });
 }
 
+async function exerciseInFolder(dropped: Dropped[]): Promise<Exercise | undefined> {
+  if (!dropped.some(isExerciseSettings)) return undefined;
+  return (await import("../../../workspace/exercises/folder/read")).readExerciseFolder(dropped).workspace
+    .exercise;
+}
+
 export async function chooseExercise(app: App, dropped: Dropped[]): Promise<void> {
-  const [found, another] = await readHandIns(dropped);
+  const folder = await exerciseInFolder(dropped);
+  const [found, another] = folder ? [{ file: "", exercise: folder }] : await readHandIns(dropped);
   if (found && !another && "problem" in found)
     throw new Unreadable(found.problem.replace("a hand-in", "an exercise"));
   if (!found || another || !("exercise" in found) || found.exercise.student)
@@ -98,6 +118,7 @@ export async function takeHandIns(app: App, dropped: Dropped[]): Promise<void> {
   // The table adopts the open exercise too, but only once its code has loaded.
   if (!app.get(isGradingAtom) || !app.get(gradingAtom).exercise) adoptOpenExercise(app);
   app.set(isGradingAtom, true);
+  if (!app.get(gradingAtom).exercise && dropped.some(isExerciseSettings)) return chooseExercise(app, dropped);
   const handIns = await readHandIns(dropped);
   const [only, another] = handIns;
   const isAlone = only !== undefined && !another && only.file === dropped[0]?.path;
@@ -109,8 +130,30 @@ export async function takeHandIns(app: App, dropped: Dropped[]): Promise<void> {
   return gradeTheRest(app);
 }
 
-export function gradesOf(rows: GradingRow[]): Grade[] {
-  return noteDuplicates(rows.flatMap(({ grade }) => grade ?? []));
+const rowsAtom = atom((get) => get(gradingAtom).rows);
+
+/** Comparing all with all after each new row would take cubic time. */
+const classAtom = atom((get) => {
+  const graded = get(rowsAtom).flatMap(({ grade }) => grade ?? []);
+  return get(isBusyAtom) ? graded : withClassNotes(graded);
+});
+
+/** The exercise with the marks given by hand, and the grades so far, in the order of their rows. */
+export const tableAtom = atom((get) => {
+  get(handMarksAtom);
+  const chosen = get(gradingAtom).exercise;
+  const exercise = chosen && withHandMarks(get(appAtom), chosen);
+  return { exercise, grades: exercise ? get(classAtom).map((grade) => withOverrides(exercise, grade)) : [] };
+});
+
+export function downloadSheet(app: App, platform: PlatformName, exercise: Exercise, grades: Grade[]): void {
+  try {
+    const { csv, warnings } = sheetFor(platform, exercise, grades);
+    download(`${fileStem(titleOf(exercise))}-${platform}.csv`, csv);
+    if (warnings.length > 0) notify(app, warnings.join(" "));
+  } catch (error) {
+    showError(app, error);
+  }
 }
 
 export function downloadCsv(exercise: Exercise, grades: Grade[]): void {
@@ -119,5 +162,8 @@ export function downloadCsv(exercise: Exercise, grades: Grade[]): void {
 }
 
 export async function downloadFeedback(exercise: Exercise, grades: Grade[]): Promise<void> {
-  download(`${fileStem(titleOf(exercise))}-feedback.zip`, await writeZip(feedbackFiles(exercise, grades)));
+  download(
+    `${fileStem(titleOf(exercise))}-feedback.zip`,
+    await writeZip(feedbackFiles(exercise, grades, true)),
+  );
 }

@@ -54,7 +54,9 @@ function AnswerInput({
     onChange: ({ target }: { target: { value: string } }) => answer(app, goal, target.value),
   };
   if (box.type === "number") return <input className="short" inputMode="numeric" {...typing} />;
-  if (box.type !== "lines") return <input className="short" autoComplete="off" {...typing} />;
+  if (box.type === "line")
+    return <input className="short" autoComplete="off" placeholder={box.placeholder} {...typing} />;
+  if (box.type === "prose") return <textarea rows={6} {...typing} spellCheck />;
   const rows = Math.min(12, Math.max(3, text.split("\n").length + 1));
   return <textarea className="code" rows={rows} placeholder={box.placeholder} {...typing} />;
 }
@@ -83,10 +85,15 @@ export function GoalItem(props: GoalProps): ReactNode {
   const kind = kindOf(goal);
   const [detail, box] = [kind.detail?.(goal, code), kind.answerBox?.(goal, code)];
   const titleId = useId();
-  const mark = freshMark(goal, work);
+  const mark = isDeferred(goal, task) ? undefined : freshMark(goal, task, work);
   const earned = mark && (mark.share === 1 ? "met" : mark.share > 0 ? "partly" : "none");
   const state = isDeferred(goal, task) ? "later" : (earned ?? "open");
   const waiting = needsTests(goal) ? "Run the tests to check it again." : "Changed since it was checked.";
+  const whyLater = goal.isWithheld
+    ? "It is marked"
+    : task.net
+      ? "Your scenarios will be run against it"
+      : "Your tests will be run against them";
   return (
     <li className="goal" data-state={state}>
       <span className="goal-sign" role="img" aria-label={SIGNS[state].words}>
@@ -112,19 +119,16 @@ export function GoalItem(props: GoalProps): ReactNode {
             }}
           >
             <AnswerInput {...props} box={box} titleId={titleId} />
-            <button type="submit" className="button" aria-describedby={titleId}>
-              Check
-            </button>
+            {state !== "later" && (
+              <button type="submit" className="button" aria-describedby={titleId}>
+                Check
+              </button>
+            )}
           </form>
         )}
         <div aria-live="polite">
-          {state === "later" && (
-            <p className="aside">
-              {task.net ? "Your scenarios will be run against it" : "Your tests will be run against them"}{" "}
-              when your work is graded.
-            </p>
-          )}
-          {work.marks[goal.id] && <p className="aside">{mark?.summary ?? waiting}</p>}
+          {state === "later" && <p className="aside">{whyLater} when your work is graded.</p>}
+          {state !== "later" && work.marks[goal.id] && <p className="aside">{mark?.summary ?? waiting}</p>}
           {mark?.hint && (
             <p className="callout hint">
               <Lightbulb />{" "}

@@ -1,7 +1,8 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
-import { type Exercise, markableGoals } from "../../../classroom/schema";
+import { isWritten } from "../../../classroom/goals/kinds";
+import { type Exercise, markableGoals, workOn } from "../../../classroom/schema";
 import { toHandIn } from "../../../workspace/exercises/exercise";
 import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/links/link";
 import { useApp } from "../../kit/app";
@@ -41,12 +42,29 @@ export function HandInDialog({ exercise, onClose }: { exercise: Exercise; onClos
   const unmet = exercise.tasks.flatMap((task) =>
     markableGoals(task).filter((goal) => shareEarned(exercise, task, goal) < 1),
   );
+  const unanswered = exercise.tasks.flatMap((task) =>
+    task.goals.filter(
+      (goal) =>
+        goal.isWithheld &&
+        isWritten(goal) &&
+        `${workOn(exercise, task).answers[goal.id] ?? ""}`.trim() === "",
+    ),
+  );
   return (
     <Modal title="Hand in" onClose={onClose}>
       <div className="field-row">
         <Field label="Your name" maxLength={200} value={student.name} onChange={(name) => fill({ name })} />
-        <Field label="Your student id" maxLength={200} value={student.id} onChange={(id) => fill({ id })} />
+        <Field
+          label="Your student id"
+          maxLength={200}
+          readOnly={exercise.variedFor !== undefined}
+          value={student.id}
+          onChange={(id) => fill({ id })}
+        />
       </div>
+      {unanswered.length > 0 && (
+        <Warning>You have {counted(unanswered.length, "question")} with no answer.</Warning>
+      )}
       {unmet.length > 0 && (
         <Warning>
           You have {counted(unmet.length, "goal")} not met, or not checked. Partial work earns partial points.

@@ -1,10 +1,13 @@
 import { type ReactNode, useMemo } from "react";
+import { ownSourceIn } from "../../../classroom/modes";
 import { faultyNets, startingNet, taskNetOf, withNet } from "../../../classroom/nets/documents";
 import { type Exercise, type Task, withWork } from "../../../classroom/schema";
-import type { TaskNet, Work } from "../../../classroom/task";
+import { sourceOf, type TaskNet, type Work } from "../../../classroom/task";
 import { meaningOf } from "../../../nets/meaning";
 import { parseNet } from "../../../nets/text/parse";
+import { isLogic } from "../../../paths/criteria/names";
 import { findFunction } from "../../../paths/syntax/functions";
+import { withFile } from "../../../project/project";
 import { openTask } from "../../../workspace/exercises/exercise";
 import { useApp, useValue } from "../../kit/app";
 import { TextLink } from "../../kit/controls/Button";
@@ -34,7 +37,7 @@ function OtherCode({ exercise, task, work }: Props): ReactNode {
       workspace.source !== task.source ||
       isOtherFunction ||
       workspace.split !== task.split ||
-      (workspace.criterion === "mcdc" && task.criterion !== "mcdc"),
+      (isLogic(workspace.criterion) && !isLogic(task.criterion)),
   );
   if (!work.files && !isElsewhere) return null;
   const restore = (): void => {
@@ -86,7 +89,30 @@ function OtherNet({ net, task, work }: Props & { net: TaskNet }): ReactNode {
   );
 }
 
+/** Where the code is the work, it is meant to differ. */
+function StartAgain({ exercise, task, work }: Props): ReactNode {
+  const app = useApp();
+  if (ownSourceIn(work, task) === sourceOf(task)) return null;
+  const restore = (): void => {
+    const files = withFile(work.files ?? [], task.source, sourceOf(task));
+    updateWorkspace(
+      app,
+      { ...openTask(withWork(exercise, task, { files }), exercise.current), selection: undefined },
+      true,
+    );
+  };
+  return (
+    <p className="aside">
+      You have changed {task.source}.{" "}
+      <TextLink onClick={() => undoable(app, "Restored the code that you started with.", restore)}>
+        Start it again
+      </TextLink>
+    </p>
+  );
+}
+
 export function NotTheOriginal(props: Props): ReactNode {
-  const { net } = props.task;
+  const { net, mode } = props.task;
+  if (mode === "code") return <StartAgain {...props} />;
   return net ? <OtherNet {...props} net={net} /> : <OtherCode {...props} />;
 }

@@ -1,6 +1,8 @@
 import { ArrowRight, Lightbulb, ListChecks, Send } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect, useRef } from "react";
+import { counted } from "../../../base/text/plurals";
 import { kindOf, needsTests } from "../../../classroom/goals/kinds";
+import { sumOfPoints } from "../../../classroom/marking/marks";
 import {
   currentTask,
   type Exercise,
@@ -13,19 +15,22 @@ import {
   workOn,
 } from "../../../classroom/schema";
 import type { Work } from "../../../classroom/task";
-import { isLesson, lessonAfter } from "../../../examples/lessons";
+import { needsStudentId } from "../../../classroom/variants";
+import { isLesson, LESSONS, lessonAfter, lessonOf } from "../../../examples/lessons";
 import { useApp, useValue } from "../../kit/app";
-import { Button } from "../../kit/controls/Button";
+import { Button, TextLink } from "../../kit/controls/Button";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Warning } from "../../kit/controls/Warning";
 import { isBusyAtom } from "../../workspace/jobs";
 import { openEntry } from "../../workspace/links";
 import { changeExercise, dialogAtom, goToTask, taskKey, useTaskCode } from "../exercise-state";
+import { noteProgress } from "../lesson-progress";
 import { TaskTabs } from "../TaskTabs";
 import { causesAtom, checkWork, pointsSoFar, shareEarned, useMarksAsPlayed } from "./checking";
 import { GoalItem } from "./GoalItem";
 import { HandInDialog } from "./HandInDialog";
 import { NotTheOriginal } from "./NotTheOriginal";
+import { StudentIdForm } from "./StudentIdForm";
 
 function isDone(exercise: Exercise, task: Task): boolean {
   const goals = markableGoals(task);
@@ -93,13 +98,30 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
   const [points, possible] = [pointsSoFar(exercise), possiblePoints(exercise)];
   const done = isDone(exercise, task);
   const body = useFocusOnChange(taskKey(exercise, task));
+  const later = sumOfPoints([
+    -possible,
+    ...exercise.tasks.flatMap(({ goals }) => goals.map((goal) => goal.points)),
+  ]);
+  const [lesson, next] = [lessonOf(exercise), lessonAfter(exercise)];
   useMarksAsPlayed(work.net?.runs);
+  useEffect(() => lesson && noteProgress(app, lesson.id, points / possible), [lesson, points, possible]);
+  if (needsStudentId(exercise))
+    return (
+      <>
+        <div className="pane-bar">
+          <h2 className="exercise-title">{titleOf(exercise)}</h2>
+        </div>
+        <StudentIdForm />
+      </>
+    );
   return (
     <>
       <div className="pane-bar">
         <h2 className="exercise-title">{titleOf(exercise)}</h2>
-        <output className={`badge ${points === possible ? "good" : ""}`} aria-label="Points">
-          {points} / {possible} points
+        <output className={`badge ${points === possible && possible > 0 ? "good" : ""}`} aria-label="Points">
+          {possible > 0 || later === 0
+            ? `${points} / ${possible} points`
+            : `${counted(later, "point")}, marked later`}
         </output>
       </div>
       {exercise.tasks.length > 1 && (
@@ -107,6 +129,14 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the text must scroll by keyboard too */}
       <div key={task.id} ref={body} className="scroll exercise-body" tabIndex={0}>
+        {lesson && (
+          <p className="aside">
+            Lesson {lesson.number} of {LESSONS.length}. It teaches: {lesson.shows}.
+          </p>
+        )}
+        {exercise.variedFor && (
+          <p className="aside">These are the numbers for the student id {exercise.variedFor}.</p>
+        )}
         {task.title.trim() && <h3>{taskTitle(exercise, exercise.current)}</h3>}
         <Markdown text={task.text} />
         <NotTheOriginal exercise={exercise} task={task} work={work} />
@@ -129,6 +159,11 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
           </p>
         )}
         <Hints task={task} work={work} />
+        {next && (
+          <p className="aside">
+            Next comes <TextLink onClick={() => openEntry(app, next)}>{next.title}</TextLink>.
+          </p>
+        )}
       </div>
       <div className="exercise-actions">
         <Button look={done ? undefined : "primary"} aria-disabled={isBusy} onClick={() => checkWork(app)}>

@@ -4,13 +4,22 @@ import {
   isOnNet,
   isWritten,
   kindOf,
+  needsOwnCode,
   needsTests,
   workDigest,
 } from "../../../classroom/goals/kinds";
 import type { Cause } from "../../../classroom/marking/causes";
 import { type MarkingOptions, markTask, type TaskMarks } from "../../../classroom/marking/mark-task";
 import { type GoalMark, pointsFor, sumOfPoints } from "../../../classroom/marking/marks";
-import { currentTask, type Exercise, type Task, withWork, workOn } from "../../../classroom/schema";
+import { ownSourceIn, withSource } from "../../../classroom/modes";
+import {
+  currentTask,
+  type Exercise,
+  markableGoals,
+  type Task,
+  withWork,
+  workOn,
+} from "../../../classroom/schema";
 import { type Answer, type StoredMark, testsPathOfTask, type Work } from "../../../classroom/task";
 import { taskCodeOf } from "../../../classroom/task-code";
 import { at } from "../../../paths/graph/types";
@@ -19,7 +28,7 @@ import type { NetRun } from "../../../races/net-document";
 import { filesDigest, type Results } from "../../../workspace/schema";
 import { type App, useApp } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
-import { showError } from "../../kit/messages";
+import { notify, showError } from "../../kit/messages";
 import { run } from "../../paths/state/running";
 import { runJob, showStatus } from "../../workspace/jobs";
 import { currentWorkspace, openCountAtom } from "../../workspace/workspace";
@@ -31,13 +40,13 @@ const PLAYING_PAUSE_MS = 250;
 export const causesAtom = atomPer<Cause[]>(openCountAtom, () => []);
 
 /** The goal's stored mark, unless the work has changed since. */
-export function freshMark(goal: Goal, work: Work): StoredMark | undefined {
+export function freshMark(goal: Goal, task: Task, work: Work): StoredMark | undefined {
   const mark = work.marks[goal.id];
-  return mark && mark.basis === workDigest(goal, work) ? mark : undefined;
+  return mark && mark.basis === workDigest(goal, task, work) ? mark : undefined;
 }
 
 export function shareEarned(exercise: Exercise, task: Task, goal: Goal): number {
-  return freshMark(goal, workOn(exercise, task))?.share ?? 0;
+  return freshMark(goal, task, workOn(exercise, task))?.share ?? 0;
 }
 
 export function pointsSoFar(exercise: Exercise): number {
@@ -74,7 +83,7 @@ async function checkGoals(
     const mark = at(marked.marks, index);
     if (mark.isDeferred || isKept?.(goal, mark, work) === false) continue;
     const { share, summary, hint } = mark;
-    const stored = { share, summary, hint, basis: workDigest(goal, work) };
+    const stored = { share, summary, hint, basis: workDigest(goal, task, work) };
     // Another exercise may have been opened meanwhile, with the same ids for its tasks and goals.
     if (currentWorkspace(app).exercise?.id === exercise.id)
       changeExercise(app, (now) =>
@@ -87,18 +96,27 @@ async function checkGoals(
 /** Checks the answer to one goal, or to all. */
 export async function checkAnswers(app: App, only?: Goal): Promise<void> {
   const isWanted = (goal: Goal): boolean => (only ? goal.id === only.id : isWritten(goal));
-  await checkGoals(app, isWanted).catch((error) => showError(app, error));
+  try {
+    const { problem } = await checkGoals(app, isWanted);
+    if (problem) showError(app, problem);
+  } catch (error) {
+    showError(app, error);
+  }
 }
 
 export async function checkWork(app: App): Promise<void> {
-  const { goals } = currentTask(currentExercise(app));
+  const exercise = currentExercise(app);
+  const task = currentTask(exercise);
+  const isRun = (goal: Goal): boolean => isOnNet(goal) || needsOwnCode(goal);
   await checkAnswers(app);
-  if (goals.some(needsTests)) await run(app);
-  if (goals.some(isOnNet))
+  if (task.goals.some(needsTests) || (task.mode === "code" && /def +test/.test(workOn(exercise, task).tests)))
+    await run(app);
+  if (markableGoals(task).some(isRun))
     await runJob(app, { owner: "classroom", status: "Checking the goals" }, async (signal) => {
-      const { problem } = await checkGoals(app, isOnNet, { signal });
+      const { problem } = await checkGoals(app, isRun, { signal });
       if (problem) showError(app, problem);
     });
+  else if (markableGoals(task).length === 0) notify(app, "This task is marked when your work is graded.");
 }
 
 /** A goal is ticked off as soon as a run meets it. Until then, a student who is playing is not told that it fails. */
@@ -107,7 +125,7 @@ export function useMarksAsPlayed(runs: NetRun[] | undefined): void {
   useEffect(() => {
     if (!runs) return;
     const isKept: CheckOptions["isKept"] = (goal, { share }, work) =>
-      work.marks[goal.id] ? !freshMark(goal, work) : share === 1;
+      work.marks[goal.id] ? !freshMark(goal, currentTask(currentExercise(app)), work) : share === 1;
     const timer = setTimeout(
       () => checkGoals(app, (goal) => kindOf(goal).metBy === "runs", { isKept }),
       PLAYING_PAUSE_MS,
@@ -122,7 +140,9 @@ export async function markRun(app: App, results: Results, signal: AbortSignal): 
   const task = currentTask(exercise);
   if (!task.goals.some(needsTests)) return;
   showStatus(app, "Checking the goals");
-  const inputs = filesDigest(withFile(task.files, testsPathOfTask(task), workOn(exercise, task).tests));
+  const work = workOn(exercise, task);
+  const { files } = task.mode === "code" ? withSource(task, ownSourceIn(work, task)) : task;
+  const inputs = filesDigest(withFile(files, testsPathOfTask(task), work.tests));
   const run = results.source === task.source && results.revision === inputs ? results.run : undefined;
   const { problem, causes } = await checkGoals(app, needsTests, { signal, run });
   if (problem) showError(app, problem);

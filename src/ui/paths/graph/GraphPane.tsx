@@ -4,6 +4,7 @@ import "./graph.css";
 import { Download, Ellipsis, List, Route, Split, Waypoints } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { baseName } from "../../../base/file-paths";
+import { isLogic } from "../../../paths/criteria/names";
 import { type Graph, likelyPart } from "../../../paths/graph/types";
 import { isEdgesFile } from "../../../project/project";
 import { useApp, useValue } from "../../kit/app";
@@ -40,10 +41,10 @@ function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
 function SplitButton(): ReactNode {
   const app = useApp();
   const split = useValue(splitAtom);
-  const isForced = useValue(criterionAtom) === "mcdc";
+  const isForced = isLogic(useValue(criterionAtom));
   // Answers are given in the names of nodes, which splitting would change.
   const { hideAnswers } = useValue(restrictionsAtom);
-  const whyFixed = isForced ? "MC/DC always splits" : hideAnswers && "The exercise sets this";
+  const whyFixed = isForced ? "A logic criterion always splits" : hideAnswers && "The exercise sets this";
   return (
     <Button
       look="quiet"

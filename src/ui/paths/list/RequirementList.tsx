@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { GraphAnalysis } from "../../../paths/analysis";
+import { isLogic } from "../../../paths/criteria/names";
 import { explainRequirement } from "../../../paths/requirements/describe";
 import { decisionsOf } from "../../../paths/requirements/list";
 import { spellFormula, truthTableOf } from "../../../paths/requirements/mcdc";
@@ -92,12 +93,17 @@ interface ListProps {
   requirements: Requirement[];
 }
 
+function asksForPairs({ criterion }: GraphAnalysis): boolean {
+  return criterion === "mcdc" || criterion === "racc";
+}
+
 function DecisionBlock({ analysis, decision, requirements }: ListProps & { decision: Decision }): ReactNode {
   const table = useMemo(() => truthTableOf(decision), [decision]);
   const targets = useValue(focusAtom, ({ verdicts }) => verdicts?.targets);
   const chosen = useChosenRequirement();
   const isCompound = decision.clauses.length > 1;
-  const clause = requirements.findIndex(({ id }) => id === chosen);
+  const hasPairs = isCompound && asksForPairs(analysis);
+  const clause = hasPairs ? requirements.findIndex(({ id }) => id === chosen) : -1;
   return (
     <div className="decision">
       <h3>
@@ -106,9 +112,7 @@ function DecisionBlock({ analysis, decision, requirements }: ListProps & { decis
       <ol aria-label={`Requirements of line ${decision.line}`}>
         {requirements.map((requirement, index) => (
           <RequirementRow key={requirement.id} analysis={analysis} requirement={requirement}>
-            {isCompound && (
-              <Pairs table={table} clause={index} targets={targets} isWhole={index === clause} />
-            )}
+            {hasPairs && <Pairs table={table} clause={index} targets={targets} isWhole={index === clause} />}
           </RequirementRow>
         ))}
       </ol>
@@ -127,14 +131,14 @@ function Decisions({ analysis, requirements }: ListProps): ReactNode {
           analysis={analysis}
           decision={decision}
           requirements={requirements.filter(
-            ({ detail }) => detail.kind === "clause" && detail.decision === decision,
+            ({ detail }) => detail.kind === "logic" && detail.decision === decision,
           )}
         />
       ))}
       {decisions.some(({ clauses }) => clauses.length > 1) && (
         <p className="paths-summary">
-          This is unique-cause MC/DC. Python skips a condition in brackets, so one test counts for each value
-          that it could have had.
+          {asksForPairs(analysis) && "This is unique-cause MC/DC. "}Python skips a condition in brackets, so
+          one test counts for each value that it could have had.
         </p>
       )}
     </>
@@ -166,11 +170,10 @@ function TestPaths({ analysis: { graph, paths } }: { analysis: GraphAnalysis }):
 /** `requirements` are those that may be seen. */
 export function RequirementList({ analysis, requirements }: ListProps): ReactNode {
   const { page, more } = usePaged(requirements, useChosenRequirement());
-  const isLogic = analysis.criterion === "mcdc";
   const isAllShown = requirements.length > 0 && requirements.length === analysis.requirements.length;
   return (
     <>
-      {isLogic ? (
+      {isLogic(analysis.criterion) ? (
         <Decisions analysis={analysis} requirements={page} />
       ) : (
         <ol aria-label="Requirements">
@@ -180,7 +183,7 @@ export function RequirementList({ analysis, requirements }: ListProps): ReactNod
         </ol>
       )}
       {more}
-      {isAllShown && !isLogic && <TestPaths analysis={analysis} />}
+      {isAllShown && !isLogic(analysis.criterion) && <TestPaths analysis={analysis} />}
     </>
   );
 }

@@ -52,7 +52,11 @@ export function runVisibly(
   options: RunOptions,
 ): Promise<Run> {
   const project = projectOfWorkspace(workspace);
-  return runTests(app.sandbox, project, testsPathFor(project), {
+  const [path, { exercise }] = [testsPathFor(project), workspace];
+  // A student's own run is as the one that is marked.
+  const own = exercise?.tasks[exercise.current]?.mode === "code" ? [path, project.source] : [path];
+  const guard = exercise && !exercise.isAuthor ? { own, secret: [] } : undefined;
+  return runTests(app.sandbox, { ...project, guard }, path, {
     ...options,
     onProgress: (partial, total) => showPartial(app, partial, total),
   });

@@ -125,7 +125,7 @@ function CoverageStatus(): ReactNode {
 
 export function Actions({ children }: { children?: ReactNode }): ReactNode {
   const app = useApp();
-  const hideGenerators = useValue(restrictionsAtom, (restrictions) => restrictions.hideGenerators);
+  const { hideGenerators, isBlackBox } = useValue(restrictionsAtom);
   const hasTests = useValue(testsTextAtom, (text) => text.trim() !== "");
   const isBusy = useValue(isBusyAtom);
   const downloadTests = (): void => download(baseName(app.get(testsPathAtom)), app.get(testsTextAtom));
@@ -146,7 +146,7 @@ export function Actions({ children }: { children?: ReactNode }): ReactNode {
       </ButtonOrStop>
       <JobStatus />
       <span className="spacer" />
-      <CoverageStatus />
+      {!isBlackBox && <CoverageStatus />}
     </>
   );
 }

@@ -115,6 +115,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
   const route = verdict && describeRoute(verdict, withholds);
   const shown = shownOutcome(verdict ?? { test });
   const look = `outcome ${shown.replaceAll(" ", "-")}`;
+  const isBlackBox = useValue(restrictionsAtom, (restrictions) => restrictions.isBlackBox);
   const pick = (): void => {
     toggleSelection(app, { kind: "test", name: test.name });
     if (isOfTestFile(test)) revealInTests(app, test.line);
@@ -129,7 +130,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
           </button>{" "}
           <span className="aside">
             <span className={look}>{shown}</span>
-            {route && `, ${route}`}
+            {route && !isBlackBox && `, ${route}`}
           </span>
         </div>
         {verdict?.possibleBug && <p className="test-remark">{verdict.possibleBug}</p>}
@@ -137,7 +138,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
         {verdict?.stray && !withholds && <p className="test-remark">{describeStray(verdict.stray)}</p>}
         <Explanation test={test} isOpen={isSelected} />
       </div>
-      {verdict?.callsFocal && (
+      {verdict?.callsFocal && !isBlackBox && (
         <span className="row-action">
           <IconButton
             label={`Step through ${test.name}`}

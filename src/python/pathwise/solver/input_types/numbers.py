@@ -53,7 +53,7 @@ def _smaller(number: int) -> Iterator[int]:
     yield from (each for each in candidates if each != number)
     yield from (sign * 10**digits for digits in range(len(str(size))) if 10**digits < size)
     step = size // 2
-    while step and size > 3:
+    while step and (size > 3 or number < 0):
         yield sign * (size - step)
         step //= 2
 

@@ -1,0 +1,1 @@
+"""What holds only while a student's work is marked."""

@@ -1,0 +1,134 @@
+"""Makes chosen calls go wrong without raising. A test has checked such a call only if it then fails."""
+
+import copy
+import inspect
+import json
+from collections.abc import Callable
+from functools import reduce, wraps
+from typing import Any
+
+Names = dict[str, Any]
+Chooser = Callable[[Callable[..., Any], tuple[Any, ...], Names], bool]
+
+
+def holds(
+    condition: str,
+    names: Names,
+    function: Callable[..., Any],
+    args: tuple[Any, ...],
+    kwargs: Names,
+    **more: Any,
+) -> bool:
+    """A condition that raises is false, as `len(items) > 1` is of None."""
+    try:
+        bound = inspect.signature(function).bind(*args, **kwargs)
+        bound.apply_defaults()
+        return bool(eval(f"(\n{condition}\n)", names | bound.arguments | more))
+    except Exception:
+        return False
+
+
+def _other_than(value: Any) -> Any:
+    """Of the same type where it can be, so that only a check notices."""
+    kind = type(value)
+    if kind is bool:
+        return not value
+    if kind in (int, float):
+        return value + 1 + abs(value) // 2 if value - value == 0 else 0
+    if kind in (str, bytes):
+        return "?" + value if kind is str else b"?" + value
+    if kind in (list, tuple):
+        return kind(map(_other_than, value)) if value else kind([0])
+    if kind is dict:
+        return {key: _other_than(each) for key, each in value.items()} or {"?": 0}
+    if kind in (set, frozenset):
+        return kind() if value else kind([0])
+    if value is None or not hasattr(value, "__dict__") or callable(value) or copy.copy(value) is value:
+        return "?"
+    other = copy.copy(value)
+    vars(other).update(
+        {
+            name: _other_than(each)
+            for name, each in vars(value).items()
+            if type(each) in (bool, int, float, str)
+        }
+    )
+    return other
+
+
+def _spoiled(real: Callable[..., Any], args: tuple[Any, ...], kwargs: Names) -> Any:
+    """It runs on copies, so that its arguments stay as they were."""
+    try:
+        args, kwargs = copy.deepcopy((args, kwargs))
+        return _other_than(real(*args, **kwargs))
+    except Exception:
+        return None
+
+
+class _Wrapping:
+    """Only calls from outside count, and not those that the functions make themselves."""
+
+    def __init__(self, names: Names, chooses: Chooser) -> None:
+        self._names, self._chooses, self._depth = names, chooses, 0
+
+    def wrap(self, qualified: str) -> None:
+        first, *rest = qualified.split(".")
+        owner = reduce(getattr, rest[:-1], self._names[first])
+        member = inspect.getattr_static(owner, rest[-1]) if rest else owner
+        is_bound = isinstance(member, staticmethod | classmethod)
+        wrapper = self._wrapper(member.__func__ if is_bound else member)
+        if rest:
+            setattr(owner, rest[-1], type(member)(wrapper) if is_bound else wrapper)
+        else:
+            self._names[first] = wrapper
+
+    def _wrapper(self, real: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(real)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            self._depth += 1
+            try:
+                is_chosen = self._depth == 1 and self._chooses(real, args, kwargs)
+                return _spoiled(real, args, kwargs) if is_chosen else real(*args, **kwargs)
+            finally:
+                self._depth -= 1
+
+        return call
+
+
+def _by_state(moves: list[tuple[int, str, int, bool]]) -> Chooser:
+    table = {(state, method): (following, is_chosen) for state, method, following, is_chosen in moves}
+    states: dict[int, tuple[object, int]] = {}
+
+    def chooses(real: Callable[..., Any], args: tuple[Any, ...], _kwargs: Names) -> bool:
+        _, state = states.get(id(args[0]), (None, 0))
+        following, is_chosen = table.get((state, real.__name__), (state, False))
+        states[id(args[0])] = args[0], following
+        return is_chosen
+
+    return chooses
+
+
+def spoil(names: Names, text: str) -> None:
+    """The last line of the source calls this, with its globals and a plan that `spoiling.ts` wrote."""
+    plan = json.loads(text)
+    wrapping = _Wrapping(
+        names,
+        _by_state(plan["moves"]) if "moves" in plan else lambda *call: holds(plan["condition"], names, *call),
+    )
+    for each in plan["functions"]:
+        wrapping.wrap(each)
+
+
+def refuse_wildcards(names: Names, name: str) -> None:
+    """A result that is equal to everything would pass any test."""
+    real = names.get(name)
+    if not inspect.isfunction(real) or inspect.iscoroutinefunction(real) or inspect.isgeneratorfunction(real):
+        return
+
+    @wraps(real)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        result = real(*args, **kwargs)
+        assert (result == object()) is not True, "the result is equal to everything"
+        return result
+
+    names[name] = call
