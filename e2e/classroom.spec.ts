@@ -48,6 +48,7 @@ test("an exercise is written, shared, solved, handed in and graded", async ({ ap
     await page.getByLabel("Name").fill("Merit from 71");
     await page.getByLabel("with the fault").fill(SOURCE.replace("70", "71"));
     await app.button("Done").click();
+    await page.getByLabel("For practice").check();
     await app.button("Add a hint").click();
     await page.getByRole("textbox", { name: "Hint 1" }).fill("There are three results.");
   });

@@ -3,7 +3,7 @@ import { parse, sandbox } from "../../test/core";
 import { played } from "../../test/net-exercise";
 import { markTask } from "../classroom/marking/mark-task";
 import type { Task } from "../classroom/schema";
-import type { Answer } from "../classroom/task";
+import { type Answer, sourceOf } from "../classroom/task";
 import { taskCodeOf } from "../classroom/task-code";
 import { hasExercise } from "../workspace/exercises/exercise";
 import { readWorkspace } from "../workspace/schema";
@@ -16,10 +16,23 @@ interface Attempt {
   answers?: (Answer | undefined)[];
   /** Transitions to fire, as a run and as a scenario. */
   fires?: string;
+  /** A whole test to add, and a piece of the source with what takes its place. */
+  test?: string;
+  edit?: [string | RegExp, string];
 }
 
 const PRIMES = "1 2 3 4\n1 2 5\n2 3 2\n2 3 4 2\n3 2 3\n3 2 5\n3 4 2 3\n3 4 2 5\n4 2 3 4";
 const POSTAGE = ["postage(1, False, False) == 3", "postage(600, True, True) == 11"];
+
+const BOTH_WAYS = ['may_enter(True, True, False) == "come in"', 'may_enter(False, True, False) == "sorry"'];
+const DELIVERY = [
+  '1, True, "collect") == 0',
+  '50, False, "collect") == 0',
+  '50, True, "express") == 5',
+  '1, False, "express") == 9',
+  '1, True, "standard") == 0',
+  '50, False, "standard") == 0',
+].map((rest) => `delivery(${rest}`);
 
 /** For each task: the solution, a typical wrong attempt, and the hint that it must get for each goal. */
 const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
@@ -86,6 +99,108 @@ const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
       [/temperatures is empty/],
     ],
   ],
+  flow: [
+    [
+      { answers: ["1 2 3\n1 2 4 5\n3 4 5\n3 4 2 3", "1 2 4 5\n1 2 3 4 2 3 4 5"] },
+      { answers: ["1 2 3 4 5", "1 2 3 4 5"] },
+      [/is not a du-path/, /total from node 1 to node 5/],
+    ],
+    [
+      {
+        asserts: [
+          "bill(6, True, True) == 20",
+          "bill(6, False, True) == 30",
+          "bill(1, True, False) == 20",
+          "bill(1, False, False) == 30",
+        ],
+      },
+      { asserts: ["bill(6, False, True) == 30", "bill(1, True, False) == 20"] },
+      [/rate from line \d to line \d/],
+    ],
+  ],
+  logic: [
+    [
+      { answers: ["TTF\nTFF\nTFT\nFTF", ["TTF", "TFF"]] },
+      { answers: ["TTT\nFFF", ["TTF", "TTT"]] },
+      [/a alone changes/, /whatever `b` is/],
+    ],
+    [
+      {
+        asserts: [
+          ...BOTH_WAYS,
+          'may_enter(True, False, True) == "come in"',
+          'may_enter(True, False, False) == "sorry"',
+        ],
+      },
+      { asserts: BOTH_WAYS },
+      [/`is_adult` alone changes/],
+    ],
+  ],
+  partitions: [
+    [
+      {
+        asserts: [
+          "pytest.raises(ValueError, parking_fee, -1)",
+          "[*map(parking_fee, [0, 30, 31, 180, 181])] == [0, 0, 200, 200, 900]",
+        ],
+        answers: [undefined, undefined, "180"],
+      },
+      {
+        asserts: ["[*map(parking_fee, [10, 60, 500])] == [0, 200, 900]"],
+        answers: [undefined, undefined, "181"],
+      },
+      [/a negative stay/, /charges too early/, /returns 900/],
+    ],
+  ],
+  tables: [
+    [{ asserts: [...DELIVERY, 'delivery(1, False, "standard") == 4'] }, { asserts: DELIVERY }, [/rule 6/]],
+    [
+      { asserts: DELIVERY, answers: ["16"] },
+      { asserts: DELIVERY.slice(1), answers: ["a dozen"] },
+      [/cannot be read as a number/, /speed == "collect" and/],
+    ],
+  ],
+  states: [
+    [
+      {
+        asserts: [
+          '[(t := Turnstile()).push(), t.coin(), t.coin(), t.push()] == [False, "accepted", "returned", True]',
+        ],
+      },
+      { asserts: ['[(t := Turnstile()).coin(), t.push()] == ["accepted", True]'] },
+      [/push in locked/],
+    ],
+  ],
+  bugs: [
+    [
+      { asserts: ["longest_streak([True]) == 1"], edit: ["return best", "return max(best, current)"] },
+      { asserts: ["longest_streak([True, False]) == 1"] },
+      [/first code goes wrong/, /longest_streak\(\[True\]\) gives 0, but the model solution gives 1/],
+    ],
+    [
+      { edit: [/if vol.*/s, "return sorted([0, volume + step, 10])[1]"] },
+      { edit: [/if vol.*/s, "return min(10, volume + step)"] },
+      [/gives -1, but the model solution gives 0/],
+    ],
+  ],
+  properties: [
+    [
+      {
+        test: "@given(st.lists(st.integers(0, 9)))\ndef test_same(scores):\n    assert sorted(ranked(scores)) == sorted(scores)",
+      },
+      {},
+      [/drops ties/],
+    ],
+  ],
+  doubles: [
+    [
+      {
+        test: 'def test_calls():\n    remind({"Ann": -1, "Bob": 0}, send := Mock())\n    send.assert_called_once_with("Ann", "Your book is overdue.")',
+      },
+      { test: 'def test_calls():\n    remind({"Ann": -1}, send := Mock())\n    send.assert_called_once()' },
+      [/writes to everyone/],
+    ],
+  ],
   mutants: [
     [
       {
@@ -130,21 +245,23 @@ const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
     [{ answers: ["1", "2"] }, { answers: ["0", "0"] }, [/both read/, /same value first/]],
     [{ answers: ["2", "0"] }, { answers: ["0", "1"] }, [/given up between/, /would hang/]],
     [{ answers: ["1", "2"] }, { answers: ["0", "0"] }, [/holds nothing/, /another thread/]],
+    [{ edit: [/( +await.*\n)(.*\n)/, "$2$1"] }, { edit: ["0.1", "0"] }, [/take\(\) returned 1/]],
   ],
 };
 
-async function marksFor(task: Task, { asserts = [], answers = [], fires }: Attempt) {
+async function marksFor(task: Task, { asserts = [], answers = [], fires, test = "", edit }: Attempt) {
   const scripts = fires ? [played(fires)] : [];
   const tests = asserts.map((check, index) => `def test_mine_${index}():\n    assert ${check}\n`);
   const work = {
-    tests: [task.starter, ...tests].join("\n\n"),
+    tests: [task.starter, ...tests, test].join("\n\n"),
+    files: edit && [{ path: task.source, text: sourceOf(task).replace(...edit) }],
     answers: Object.fromEntries(task.goals.map(({ id }, index) => [id, answers[index] ?? ""])),
     net: { text: "", runs: scripts, races: { scripts } },
   };
   return (await markTask({ sandbox, task, code: taskCodeOf(parse, task) }, work)).marks;
 }
 
-describe.each(LESSONS)("$title", ({ name, load }) => {
+describe.each(LESSONS)("$title", { tags: ["slow"] }, ({ name, load }) => {
   test("its solution passes, and a typical wrong answer gets a hint", async () => {
     const workspace = readWorkspace(JSON.stringify(await load()), "lesson");
     const tasks = hasExercise(workspace) ? workspace.exercise.tasks : [];

@@ -1,41 +1,11 @@
-import type { Goal } from "../../classroom/goals/kinds";
 import type { Task } from "../../classroom/schema";
 import { starterFor } from "../../classroom/task";
 import { type ExerciseWorkspace, openTask } from "../../workspace/exercises/exercise";
 import { readWorkspace } from "../../workspace/schema";
 import recordedRun from "../experiments/smollm2.pathwise.json?raw";
 import tickets from "../paths/tickets.py?raw";
-
-// A lesson is an exercise like any lecturer's. Its texts and its code are the files beside this one.
-
-const FILES = import.meta.glob<string>(["./*.{md,py,edges,net}", "../threads/*.py"], {
-  query: "?raw",
-  import: "default",
-  eager: true,
-});
-
-type LessonName =
-  "paths" | "branches" | "basis" | "infeasible" | "loops" | "mutants" | "prompts" | "races" | "threads";
-type Unnamed<T> = T extends Goal ? Omit<T, "id"> : never;
-type Outline = Pick<Task, "title" | "source" | "hints"> &
-  Partial<Omit<Task, "goals">> & { goals: Unnamed<Goal>[] };
-
-function file(name: string): string {
-  return FILES[`./${name}`] ?? FILES[`../threads/${name}`] ?? "";
-}
-
-/** The right option is given as text alone, and a wrong one with its hint. */
-function question(text: string, ...options: (string | [string, string])[]): Unnamed<Goal> {
-  return {
-    kind: "choice",
-    points: 1,
-    question: text,
-    options: options.map((each) =>
-      typeof each === "string" ? { text: each } : { text: each[0], hint: each[1] },
-    ),
-    right: options.findIndex((each) => typeof each === "string"),
-  };
-}
+import { FROM_DESCRIPTIONS, MEND_A_RACE, ON_OWN_CODE } from "./beyond-paths";
+import { file, type Outline, question } from "./outline";
 
 const RECORDED = readWorkspace(recordedRun, "example");
 const DURATIONS = {
@@ -68,7 +38,9 @@ const BOX_OFFICE = { path: "box_office.py", text: file("box_office.py") };
 const [TAKING, PAYING] = ["        self.free -= 1\n", "        await self._take_payment()\n"];
 
 // Hand-ins name tasks and goals by their places, so new ones go at the end.
-const OUTLINES: Record<LessonName, Outline[]> = {
+const OUTLINES = {
+  ...FROM_DESCRIPTIONS,
+  ...ON_OWN_CODE,
   paths: [
     {
       ...LIBRARY,
@@ -220,6 +192,64 @@ const OUTLINES: Record<LessonName, Outline[]> = {
       criterion: "prime",
       goals: [{ kind: "criterion", points: 4, criterion: "prime", waived: [] }],
       hints: ["Do not forget the empty list.", "Which prime path needs two frosts in a row?"],
+    },
+  ],
+  flow: [
+    {
+      title: "Du-paths",
+      source: "sum.edges",
+      criterion: "all-du-paths",
+      hideAnswers: true,
+      goals: [
+        { kind: "list", points: 3, criterion: "all-du-paths" },
+        { kind: "tour", points: 2, criterion: "all-uses" },
+      ],
+      hints: [
+        "Two start at node 1, and two at node 3.",
+        "From node 1 to node 5, a path through node 3 loses the value.",
+      ],
+    },
+    {
+      title: "All uses",
+      source: "bills.py",
+      function: "bill",
+      criterion: "all-uses",
+      goals: [{ kind: "criterion", points: 3, criterion: "all-uses", waived: [] }],
+      hints: ["There are two rates, and two lines that use one."],
+    },
+  ],
+  logic: [
+    {
+      title: "Active clauses",
+      source: "entry.py",
+      function: "may_enter",
+      hideAnswers: true,
+      goals: [
+        { kind: "rows", points: 3, predicate: "a and (b or c)", logic: "racc" },
+        {
+          kind: "several",
+          points: 1,
+          question: "In which of these rows is `b` active?",
+          options: [
+            { text: "TTF", isRight: true },
+            { text: "TTT", hint: "With `c` true, the `or` is true whatever `b` is." },
+            { text: "TFF", isRight: true, hint: "A clause can be active while it is false." },
+            { text: "FTF", hint: "With `a` false, nothing else matters." },
+          ],
+        },
+      ],
+      hints: [
+        "`b` decides only if `a` is true and `c` is false. That gives you two rows.",
+        "One row can be in several pairs.",
+      ],
+    },
+    {
+      title: "MC/DC",
+      source: "entry.py",
+      function: "may_enter",
+      criterion: "mcdc",
+      goals: [{ kind: "criterion", points: 3, criterion: "mcdc", waived: [] }],
+      hints: ["The four rows of the last task will do."],
     },
   ],
   mutants: [
@@ -410,11 +440,12 @@ const OUTLINES: Record<LessonName, Outline[]> = {
       ],
       hints: ["The failure's sentence says which lock each thread holds, and which it waits for."],
     },
+    MEND_A_RACE,
   ],
-};
+} satisfies Record<string, Outline[]>;
 
-export function lessonWorkspace(name: LessonName, id: string, title: string): ExerciseWorkspace {
-  const tasks = OUTLINES[name].map((outline, index): Task => {
+export function lessonWorkspace(name: keyof typeof OUTLINES, id: string, title: string): ExerciseWorkspace {
+  const tasks = OUTLINES[name].map((outline: Outline, index): Task => {
     const files = [{ path: outline.source, text: file(outline.source) }];
     return {
       id: `${index + 1}`,
@@ -430,5 +461,5 @@ export function lessonWorkspace(name: LessonName, id: string, title: string): Ex
       goals: outline.goals.map((goal, position) => ({ ...goal, id: `${position + 1}` })),
     };
   });
-  return openTask({ id, title, tasks, current: 0, work: {} }, 0);
+  return openTask({ id, title, tasks, current: 0, work: {}, isPractice: true }, 0);
 }
