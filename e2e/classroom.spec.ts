@@ -260,7 +260,8 @@ test("the author's dialog stays open as the window crosses the phone breakpoint"
 
 test("a question with a short answer is set, answered and graded", async ({ app, page, browser }) => {
   await app.open(toFragment(openTask(exerciseWith({ goals: [], faults: undefined }), 0)));
-  await app.choose("Add a goal", "Give a number or a short text");
+  await app.choose("Add a goal", "Give a short text");
+  await page.getByLabel("For practice").check();
   await page.getByLabel("Question").fill("How many results has `grade`?");
   await page.getByLabel("The right answer").fill("3");
   await page.getByLabel("Right answer 2").fill("three");

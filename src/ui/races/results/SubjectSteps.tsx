@@ -49,12 +49,16 @@ export function SubjectSteps({ traced, run, at = -1 }: SubjectStepsProps): React
     [run, sources],
   );
   const [picked, setPicked] = useState<(typeof visits)[number]>();
+  // Before any line has run, the first to come is shown.
   const index =
     picked?.step === at && visits.includes(picked)
       ? visits.indexOf(picked)
-      : visits.findLastIndex((each) => each.step <= at);
+      : Math.max(
+          0,
+          visits.findLastIndex((each) => each.step <= at),
+        );
   const visit = visits[index];
-  const source = sources.find(({ path }) => path === (visit ?? visits[0])?.path) ?? traced?.subject;
+  const source = sources.find(({ path }) => path === visit?.path) ?? traced?.subject;
   const measured = source === traced?.subject ? traced : undefined;
   const coverage = useMemo(() => (measured ? coverageDecorations(measured) : []), [measured]);
   const decorations = useMemo(() => {
@@ -80,7 +84,7 @@ export function SubjectSteps({ traced, run, at = -1 }: SubjectStepsProps): React
       {icon}
     </IconButton>
   );
-  const line = (visit ?? visits[0])?.line ?? traced?.coverage.missed[0];
+  const line = visit?.line ?? traced?.coverage.missed[0];
   const reveal = useMemo(() => (line ? { line, how: "centre" as const } : undefined), [line]);
   if (!source) return null;
   const figures = measured && describeCoverage(measured);
