@@ -193,6 +193,8 @@ test("constants follow the student's id, which then stays", async ({ app, page }
   await app.button("Start").click();
   await expect(page.getByText("A merit needs 75.")).toBeVisible();
   expect(await app.textOf("Source")).toMatch(/^MERIT = 75\n/);
+  expect(JSON.stringify(fromFragment(new URL(await app.share()).hash))).not.toContain('"s7"');
+  await page.keyboard.press("Escape");
   await app.button("Hand in").click();
   await expect(page.getByLabel("Your student id")).not.toBeEditable();
 });

@@ -52,7 +52,7 @@ export const FROM_DESCRIPTIONS = {
         ["It lets a long stay off", "<= 180", "<= 181"],
         ["It refuses a stay that it should not", "< 0", "<= 0"],
       ),
-      title: "Partitions and boundaries",
+      title: "A car park",
       starter: "import pytest\n\nfrom parking import parking_fee\n\n\n",
       goals: [
         { kind: "partitions", points: 3, partitions: PARTITIONS, waived: [] },

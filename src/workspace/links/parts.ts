@@ -180,6 +180,7 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
     exercise: exercise && {
       ...exercise,
       student: chosen.has(partIds.student) ? exercise.student : undefined,
+      variedFor: chosen.has(partIds.student) ? exercise.variedFor : undefined,
     },
     nets: chosenNets(parse, whole, chosen),
   };

@@ -10,6 +10,7 @@ import type { TaskCode } from "../../../classroom/task-code";
 import { useApp } from "../../kit/app";
 import { TextLink } from "../../kit/controls/Button";
 import { Markdown } from "../../kit/controls/Markdown";
+import { withCode } from "../../kit/controls/with-code";
 import { undoable } from "../../workspace/undo";
 import { Options } from "../controls";
 import { showDocument } from "../exercise-state";
@@ -132,7 +133,11 @@ export function GoalItem(props: GoalProps): ReactNode {
           {mark?.hint && (
             <p className="callout hint">
               <Lightbulb />{" "}
-              {kind.hasMarkdownHints ? <Markdown text={mark.hint} isInline /> : <span>{mark.hint}</span>}
+              {kind.hasMarkdownHints ? (
+                <Markdown text={mark.hint} isInline />
+              ) : (
+                <span>{withCode(mark.hint)}</span>
+              )}
             </p>
           )}
         </div>
