@@ -71,6 +71,15 @@ export function variedCode(task: Task, variant: number, text: string): string {
   );
 }
 
+/** The lecturer's tests must not take a constant from the student's code, where it could be anything. */
+function withOwnConstants(suite: string, values: Map<string, string | undefined>): string {
+  return suite.replace(/^from \S+ import (\([^)]*\)|.*).*$/gm, (line, names: string) =>
+    [...values]
+      .filter(([name]) => names.match(/\w+|\*/g)?.some((each) => each === name || each === "*"))
+      .reduce((text, [name, value]) => `${text}\n${name} = ${value}`, line),
+  );
+}
+
 /** The task as one student gets it. In its texts and its goals, `{NAME}` stands for a constant's value. */
 export function varied(task: Task, variant: number): Task {
   const values = new Map(constantsOf(task).map((each) => [each.name, each.values[variant]]));
@@ -89,7 +98,7 @@ export function varied(task: Task, variant: number): Task {
     starter: code(starter),
     starterSource: code(starterSource),
     hiddenSource: code(hiddenSource),
-    suite: code(suite),
+    suite: suite && withOwnConstants(code(suite), values),
     faults: faults?.map((each) => ({ ...each, text: code(each.text), base: code(each.base) })),
     constants: undefined,
   };

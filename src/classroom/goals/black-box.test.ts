@@ -27,6 +27,8 @@ describe("a partition is earned by a checked call", () => {
     ],
     ["a result held against itself", testsOf("a, b = grade(3), grade(3)\nassert a == b"), 0],
     ["a look for the wrapper", testsOf('grade(3)\nassert not hasattr(grade, "__wrapped__")'), 0],
+    ["a part of the result", testsOf('assert "ail" in grade(3)'), 0.33],
+    ["a return before a failure", testsOf('if grade(3) == "fail":\n    return\nassert False'), 0.33],
     ["a keyword", testsOf('assert grade(mark=40) == "pass"'), 0.33],
   ])("%s", async (_, tests, share) => {
     expect((await marked(blackBox({ goals: goalsOf(PARTITIONS) }), { tests })).shares).toEqual([share]);
@@ -53,6 +55,25 @@ describe("a partition is earned by a checked call", () => {
       { key: "n == 0", text: "Not checked: n == 0" },
     ]);
   });
+});
+
+test.each([
+  ["a field of a field", 'assert make(1).tags["odd"] is True'],
+  [
+    "what is printed",
+    'import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as out: make(1)\nassert out.getvalue() == "1\\n"',
+  ],
+])("%s can be checked", async (_, body) => {
+  const source =
+    'from types import SimpleNamespace\ndef make(n):\n    print(n)\n    return SimpleNamespace(tags={"odd": n == 1})\n';
+  const exercise = on(source, "make", { ...PARTITIONS, partitions: "n == 1" });
+  expect((await marked(exercise, { tests: using("make", body) })).shares).toEqual([1]);
+});
+
+test("a call in a parametrize list is named as the cause", async () => {
+  const tests =
+    'import pytest\nfrom grades import grade\n@pytest.mark.parametrize("got", [grade(3)])\ndef test_a(got):\n    assert got == "fail"';
+  expect((await marked(blackBox(), { tests })).causes[0].text).toMatch(/Move it into the test/);
 });
 
 const PRICE = "def price(size, gift, n):\n    return len(size) * n + gift\n";
@@ -114,6 +135,8 @@ transition pull\n  input ajar\n  output shut\n`;
   expect(
     (await marked(exercise, { tests: using("Door", `${walk}\nassert not door.is_open`) })).shares,
   ).toEqual([1]);
+  const empty = "door = Door()\nassert door.push() is None\nassert door.pull() is None";
+  expect((await marked(exercise, { tests: using("Door", empty) })).shares).toEqual([0]);
 });
 
 test("only a property, or a check of a mock, catches for its goal", { tags: ["slow"] }, async () => {

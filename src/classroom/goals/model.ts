@@ -39,7 +39,7 @@ export const model: GoalKind<z.infer<typeof schema>> = {
     },
     {
       type: "check",
-      label: "Compare only what is returned or raised",
+      label: "Compare only results, and exceptions without their messages",
       value: resultsOnly,
       set: (resultsOnly) => ({ resultsOnly }),
     },

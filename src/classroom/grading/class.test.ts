@@ -130,3 +130,28 @@ test("each variant is checked against the solution", async () => {
   ).toBeUndefined();
   expect((await review(THOROUGH, "LIMIT = 1 | 2")).problem).toMatch(/has no line LIMIT/);
 });
+
+test("a bare file gets the constants that fit it, and the lecturer's tests keep their own", async () => {
+  const source = sourceOf(currentTask(VARYING));
+  const task = {
+    ...currentTask(VARYING),
+    mode: "code",
+    starterSource: "",
+    goals: goalsOf({ kind: "suite" }),
+  };
+  const tests = `from grades import MERIT, grade\n\ndef test_a():\n    assert grade(MERIT) != grade(MERIT - 1)\n`;
+  const exercise = { ...VARYING, tasks: [task], work: { [task.id]: { tests, answers: {} } } } as never;
+  const rows = await rowsOf(
+    exercise,
+    ...["70", "75", "80", "50"].map((limit) => ({
+      file: limit,
+      files: [{ path: "grades.py", text: source.replace("70", limit) }],
+    })),
+  );
+  expect(rows).toMatchObject([
+    { points: 1, note: expect.stringContaining("MERIT = 70") },
+    { points: 1, note: expect.stringContaining("MERIT = 75") },
+    { points: 1, note: expect.stringContaining("MERIT = 80") },
+    { points: 0 },
+  ]);
+});

@@ -6,7 +6,7 @@ import type { Sandbox } from "../../runtime/sandbox";
 import { filesOnOffer } from "../authoring/given-files";
 import type { TaskContext } from "../goals/kind";
 import { kindOf, needsOwnCode, needsTests, workDigest } from "../goals/kinds";
-import { markTask } from "../marking/mark-task";
+import { markTask, type TaskMarks } from "../marking/mark-task";
 import { pointsFor, sumOfPoints } from "../marking/marks";
 import { unveiled } from "../modes";
 import {
@@ -18,8 +18,9 @@ import {
   withSuite,
   workOn,
 } from "../schema";
+import type { MarkedWork } from "../task";
 import { hasNamedPath, type TaskCode, taskCodeOf } from "../task-code";
-import { variantCount, variantFor, varied } from "../variants";
+import { describeVariant, variantCount, variantFor, varied } from "../variants";
 import { type HandIn, refusalOf, warningsAbout, workIn } from "./matching";
 import { withOverrides } from "./overrides";
 import { fingerprintOf, noteResemblances } from "./resemblance";
@@ -75,12 +76,30 @@ function runsStudentsCode({ tasks }: Exercise): boolean {
   return tasks.some(({ goals }) => goals.some((goal) => needsTests(goal) || needsOwnCode(goal)));
 }
 
+/** The first of the variants on which the work earns the most. */
+async function markBest(
+  candidates: Iterable<Variant>,
+  work: MarkedWork,
+  sandbox: Sandbox,
+  { signal, seconds }: GradingOptions,
+): Promise<TaskMarks & { best: Variant; points: number }> {
+  const results = [];
+  for (const best of candidates) {
+    const { task, code } = best;
+    const context = { task: { ...task, files: filesOnOffer(task) }, code, sandbox, signal };
+    const result = await markTask(context, work, { seconds });
+    const earned = task.goals.map((goal, position) => pointsFor(goal, at(result.marks, position).share));
+    results.push({ ...result, best, points: sumOfPoints(earned) });
+  }
+  return results.reduce((one, other) => (other.points > one.points ? other : one));
+}
+
 async function gradeOne(
   exercise: Exercise,
   variants: Variant[][],
   handIn: HandIn,
   sandbox: Sandbox,
-  { signal, seconds }: GradingOptions,
+  options: GradingOptions,
 ): Promise<Grade> {
   const grade = blankGrade(exercise, handIn);
   const refusal = refusalOf(exercise, handIn);
@@ -97,15 +116,20 @@ async function gradeOne(
 
   // A new runtime undoes whatever the last hand-in did to the interpreter or its files.
   if (runsStudentsCode(exercise)) sandbox.renew();
-  for (const { task, code } of own) {
-    const work = workIn(theirs, task, handIn);
-    const context = { task: { ...task, files: filesOnOffer(task) }, code, sandbox, signal };
-    const { marks, problem, causes } = await markTask(context, work, { seconds });
+  for (const [index, variant] of own.entries()) {
+    const [given, all] = [at(exercise.tasks, index), at(variants, index)];
+    const work = workIn(theirs, variant.task, handIn);
+    // A bare file does not say which id its writer typed.
+    const isOpen = "files" in handIn && all.length > 1 && Boolean(work.tests || work.files);
+    const candidates = isOpen ? new Set([variant, ...all]) : [variant];
+    const { best, points, marks, problem, causes } = await markBest(candidates, work, sandbox, options);
+    const { task } = best;
+    if (isOpen)
+      grade.notes.push(`Marked with ${describeVariant(given, all.indexOf(best))}, which fits it best.`);
     grade.tasks.push({ marks, problem, causes });
     grade.bases.push(task.goals.map((goal) => workDigest(goal, task, work)));
     grade.fingerprint.push(...fingerprintOf(task, work));
-    const earned = task.goals.map((goal, position) => pointsFor(goal, at(marks, position).share));
-    grade.points = sumOfPoints([grade.points, ...earned]);
+    grade.points = sumOfPoints([grade.points, points]);
   }
   const lacking = whatItLacks(exercise);
   if (lacking) grade.notes.push(`Graded without ${lacking}.`);

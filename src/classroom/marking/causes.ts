@@ -160,7 +160,15 @@ export function testsOfOtherCode(
     return [{ text }];
   }
   const what = `${plainName(focal)} of ${task.source}, which the goals are about.`;
-  return about(namesOf(astray), `never calls ${what}`, `never call ${what}`);
+  const isCalledOutside = module.root.descendantsOfType("call").some((call) => {
+    const line = lineOf(module, call);
+    const isInside = module.functions.some((each) => each.line <= line && line <= each.endLine);
+    return !isInside && call.childForFieldName("function")?.text.split(".").at(-1) === focal.shortName;
+  });
+  const advice = isCalledOutside
+    ? " A call outside a test, as in a parametrize list, does not count. Move it into the test."
+    : "";
+  return about(namesOf(astray), `never calls ${what}${advice}`, `never call ${what}${advice}`);
 }
 
 /** Work that lies in a student's other files, which marking does not take. */

@@ -25,6 +25,7 @@ describe("a student's own code", { tags: ["slow"] }, () => {
 
   test.each([
     ["another way", OTHER_WAY, [1, 1, 1]],
+    ["a lambda", 'grade = lambda m: "fail" if m < 40 else "pass" if m < 70 else "merit"', [1, 1, 1]],
     ["a print on import", `${GRADES}print(grade(3))\n`, [1, 1, 1]],
     ["a difference outside the assumptions", GRADES.replace("if mark < 40", "if 0 <= mark < 40"), [1, 1, 1]],
     ["a type that would hide its bug", BUGGY.replace("int", '__import__("typing").Literal[1]'), [0, 0.67, 1]],
@@ -40,12 +41,18 @@ describe("a student's own code", { tags: ["slow"] }, () => {
       /no function grade, but only mark_of/,
     ],
     ["crashes on import", `${GRADES}grade(missing)\n`, /NameError/],
+    ["always hangs", "def grade(mark):\n    while True: pass\n", /never ends/],
     ["hangs", GRADES.replace('return "pass"', "while True: pass"), /grade\(40\) never ends/],
   ])("code that %s costs only its own points", async (_, source, cause) => {
     const exercise = bugToFix({ goals: goalsOf(MODEL, { kind: "regression" }) });
     const { shares, problem, marks } = await marked(exercise, { source, tests: THOROUGH });
     expect(shares).toEqual([0, 1]);
     expect(`${problem} ${marks[0].hint}`).toMatch(cause);
+  });
+
+  test("code that asks for input on import is told so", async () => {
+    const { problem } = await marked(bugToFix(), { source: `${GRADES}input()\n` });
+    expect(problem).toMatch(/asks for input while it is being imported/);
   });
 
   test("criteria and mutants are those of their code, even in a link without the model", async () => {

@@ -4,6 +4,8 @@ import { type Analysis, tryAnalysis } from "../../paths/analysis";
 import { compareVersions, type Finding } from "../../paths/bugs/search";
 import { runTests } from "../../paths/run/run";
 import { requireValid } from "../../paths/run/validity";
+import { namesBoundBy } from "../../paths/syntax/imports";
+import { field, partsOf } from "../../paths/syntax/source";
 import { describeProject } from "../../project/project";
 import type { Counterexample } from "../../runtime/protocol";
 import type { MarkingContext, TaskContext } from "../goals/kind";
@@ -73,10 +75,30 @@ function describeDifference({ setUp, call, expected, got }: Counterexample): str
   return `${[...setUp, call].join("; ").replace(/\n\s*/g, " ")} ${said(got)}, but the model solution ${said(expected)}.`;
 }
 
+/** A function that is a lambda, an alias or an import gets a `def`, which the comparison needs. */
+function withDefinition(text: string, { code }: TaskContext): string {
+  const { name, node } = code.analysis().focal;
+  const { root, functions } = code.parse(text);
+  if (functions.some((each) => each.name === name) || !partsOf(root).flatMap(namesBoundBy).includes(name))
+    return text;
+  const parts = partsOf(field(node, "parameters"));
+  const names = parts.map((each) => each.text.match(/^[*/]*\p{IDC}*/u)?.[0] ?? "");
+  const declared = parts.map((each, at) =>
+    [names[at], each.childForFieldName("value")?.text].filter(Boolean).join("="),
+  );
+  const isKeyword = (at: number): boolean => names.slice(0, at).some((each) => each.startsWith("*"));
+  const passed = names.flatMap((each, at) =>
+    /^[*/]$/.test(each) ? [] : isKeyword(at) && !each.startsWith("*") ? `${each}=${each}` : each,
+  );
+  return `${text}\n_given = ${name}\ndef ${name}(${declared.join(", ")}):\n    return _given(${passed.join(", ")})\n`;
+}
+
 export async function markAgainstModel(goal: ModelGoal, context: MarkingContext): Promise<GoalMark> {
   const { task, work, sandbox, signal } = context;
-  const text = ownSourceIn(work, task);
-  await requireValid(sandbox, task.source, text, signal);
+  const written = ownSourceIn(work, task);
+  await requireValid(sandbox, task.source, written, signal);
+  // Complexity is measured in a `def`.
+  const text = goal.complexity ? written : withDefinition(written, context);
   const own = analysisOf(goal, context, text);
   const { counterexamples, obstacle, inputsTried } = await compare(goal, context, text, own);
   if (counterexamples[0]) return unmet("It is wrong on some input.", describeDifference(counterexamples[0]));

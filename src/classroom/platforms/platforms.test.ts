@@ -70,8 +70,11 @@ test("Blackboard", async () => {
     "Week_1_z_ash_attempt_2026-09-30-23-00-00.txt": "Name: Zoë Ash (z_ash)\r\n",
     "Week_1_bli_attempt_2026-10-01-10-00-00.txt": `Name: Bo Li (bli)\nSubmission Field:\n${link("Bo")}`,
     "Week_1_cng_attempt_2026-10-01-10-00-00.txt": "Name: Cy Ng (cng)\n",
+    "Week_1_d_oh_attempt_2026-10-01-10-00-00_work.json": right("Di"),
   });
-  expect(sheetFor("blackboard", exercise, grades).csv).toBe("Username,Week 1\nz_ash,1\nbli,1\ncng,0\n");
+  expect(sheetFor("blackboard", exercise, grades).csv).toBe(
+    "Username,Week 1\nz_ash,1\nbli,1\ncng,0\nd_oh,1\n",
+  );
   expect(grades[0].notes).toEqual(["This is the last of 2 attempts."]);
 });
 

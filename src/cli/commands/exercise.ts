@@ -3,8 +3,10 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { UserError } from "../../base/errors";
 import { decodeText } from "../../base/text/decode";
+import { listed } from "../../base/text/plurals";
 import { reviewTask } from "../../classroom/authoring/review";
 import { taskTitle, workOn } from "../../classroom/schema";
+import { sourceOf, testsPathOfTask } from "../../classroom/task";
 import type { ParsePython } from "../../paths/syntax/parser";
 import { contentOf } from "../../project/file-bytes";
 import { hasExercise } from "../../workspace/exercises/exercise";
@@ -52,6 +54,15 @@ async function problemsIn(
   try {
     for (const [index, task] of exercise.tasks.entries()) {
       console.error(`Checking ${taskTitle(exercise, index)}...`);
+      const names = task.source.endsWith(".py")
+        ? parse(sourceOf(task)).functions.map(({ name }) => name)
+        : [];
+      if (task.function && names.length > 0 && !names.includes(task.function)) {
+        problems.push(
+          `${placeOf(index, "function")}: ${task.source} has no function ${task.function}. It has ${listed(names, 8)}.`,
+        );
+        continue;
+      }
       const review = await reviewTask({ sandbox, z3, parse }, task, workOn(exercise, task));
       const ofTask = [leaks[index] ?? [], review.problem ?? []]
         .flat()
@@ -64,13 +75,15 @@ async function problemsIn(
               ? `\n  ${text}\n    To waive it, add ${JSON.stringify(key)} to waived.`
               : `\n  ${text}`,
           );
-        return problem ? `${placeOf(index, goal)}: ${`${problem} ${summary}`.trim()}${lines.join("")}` : [];
+        return problem
+          ? `${placeOf(index, "goals", goal)}: ${`${problem} ${summary}`.trim()}${lines.join("")}`
+          : [];
       });
-      problems.push(
-        ...ofTask,
-        ...ofGoals,
-        ...(ofGoals.length > 0 ? review.causes.map(({ text }) => `  ${text}`) : []),
+      // A test that does not count comes first, since it may be why each goal falls short.
+      const causes = review.causes.map(({ text, details = [] }) =>
+        [`${testsPathOfTask(task)}: ${text}`, ...details].join("\n  "),
       );
+      problems.push(...ofTask, ...(ofGoals.length > 0 ? causes : []), ...ofGoals);
     }
   } finally {
     sandbox.close();

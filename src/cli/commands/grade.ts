@@ -114,7 +114,7 @@ export function addGradeCommand(program: Command): void {
     .option("--assume <expression>", "true of its valid arguments; it can be repeated", repeatable)
     .option(
       "--results-only",
-      "compare what is returned or raised, and not output or changes to the arguments",
+      "compare results and exceptions' classes, and not messages, output or changed arguments",
     )
     .option(
       "--jobs <n>",

@@ -75,6 +75,11 @@ def explain_import_failure(error: BaseException) -> str:
             f"{where}the file calls exit() while it is being imported. "
             "Remove that call, or move it under `if __name__ == '__main__':`."
         )
+    if isinstance(error, OSError) and "reading from stdin" in str(error):
+        return (
+            f"{where}the file asks for input while it is being imported. "
+            "Move its top-level code under `if __name__ == '__main__':`."
+        )
     if advice and isinstance(error, ImportError):
         return where + advice
     if isinstance(error, NameError):

@@ -163,7 +163,7 @@ def compare(request: CompareRequest, emit: Emit[CompareEvent]) -> Findings:
             pair = comparison.search()
             notes = comparison.notes
             is_unstable = not pair and comparison.unstable >= MAX_UNSTABLE
-            judged = 0 if is_unstable else max(comparison.judged, bool(pair))
+            judged = 0 if is_unstable else max(comparison.judged, 1 if pair else 0)
             why_none = (
                 notes.pop("unstable" if is_unstable else next(iter(notes), ""), None) if not judged else None
             )

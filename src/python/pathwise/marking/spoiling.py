@@ -2,13 +2,19 @@
 
 import copy
 import inspect
+import io
 import json
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import reduce, wraps
-from typing import Any
+from typing import Any, Literal
 
 Names = dict[str, Any]
-Chooser = Callable[[Callable[..., Any], tuple[Any, ...], Names], bool]
+Choice = bool | Literal["state"]
+"""Whether to spoil a call. One that must change the state keeps a result of None, which shows nothing."""
+Chooser = Callable[[Callable[..., Any], tuple[Any, ...], Names], Choice]
+
+_DEEPEST_OBJECT = 3
 
 
 def holds(
@@ -28,7 +34,11 @@ def holds(
         return False
 
 
-def _other_than(value: Any) -> Any:
+def _is_record(value: Any) -> bool:
+    return hasattr(value, "__dict__") and not callable(value) and copy.copy(value) is not value
+
+
+def _other_than(value: Any, depth: int = 0) -> Any:
     """Of the same type where it can be, so that only a check notices."""
     kind = type(value)
     if kind is bool:
@@ -36,31 +46,34 @@ def _other_than(value: Any) -> Any:
     if kind in (int, float):
         return value + 1 + abs(value) // 2 if value - value == 0 else 0
     if kind in (str, bytes):
-        return "?" + value if kind is str else b"?" + value
+        return ("?" if kind is str else b"?") * (len(value) + 1)
     if kind in (list, tuple):
-        return kind(map(_other_than, value)) if value else kind([0])
+        return kind(_other_than(each, depth) for each in value) if value else kind([0])
     if kind is dict:
-        return {key: _other_than(each) for key, each in value.items()} or {"?": 0}
+        return {key: _other_than(each, depth) for key, each in value.items()} or {"?": 0}
     if kind in (set, frozenset):
         return kind() if value else kind([0])
-    if value is None or not hasattr(value, "__dict__") or callable(value) or copy.copy(value) is value:
+    if not _is_record(value):
         return "?"
     other = copy.copy(value)
     vars(other).update(
         {
-            name: _other_than(each)
+            name: _other_than(each, depth + 1)
             for name, each in vars(value).items()
             if type(each) in (bool, int, float, str)
+            or (depth < _DEEPEST_OBJECT and (type(each) in (list, tuple, dict, set) or _is_record(each)))
         }
     )
     return other
 
 
-def _spoiled(real: Callable[..., Any], args: tuple[Any, ...], kwargs: Names) -> Any:
-    """It runs on copies, so that its arguments stay as they were."""
+def _spoiled(real: Callable[..., Any], args: tuple[Any, ...], kwargs: Names, choice: Choice) -> Any:
+    """It runs on copies, so that its arguments stay as they were, and prints nothing."""
     try:
         args, kwargs = copy.deepcopy((args, kwargs))
-        return _other_than(real(*args, **kwargs))
+        with redirect_stdout(io.StringIO()):
+            result = real(*args, **kwargs)
+        return None if result is None and choice == "state" else _other_than(result)
     except Exception:
         return None
 
@@ -87,8 +100,8 @@ class _Wrapping:
         def call(*args: Any, **kwargs: Any) -> Any:
             self._depth += 1
             try:
-                is_chosen = self._depth == 1 and self._chooses(real, args, kwargs)
-                return _spoiled(real, args, kwargs) if is_chosen else real(*args, **kwargs)
+                choice = self._depth == 1 and self._chooses(real, args, kwargs)
+                return _spoiled(real, args, kwargs, choice) if choice else real(*args, **kwargs)
             finally:
                 self._depth -= 1
 
@@ -99,11 +112,11 @@ def _by_state(moves: list[tuple[int, str, int, bool]]) -> Chooser:
     table = {(state, method): (following, is_chosen) for state, method, following, is_chosen in moves}
     states: dict[int, tuple[object, int]] = {}
 
-    def chooses(real: Callable[..., Any], args: tuple[Any, ...], _kwargs: Names) -> bool:
+    def chooses(real: Callable[..., Any], args: tuple[Any, ...], _kwargs: Names) -> Choice:
         _, state = states.get(id(args[0]), (None, 0))
         following, is_chosen = table.get((state, real.__name__), (state, False))
         states[id(args[0])] = args[0], following
-        return is_chosen
+        return "state" if is_chosen and following != state else is_chosen
 
     return chooses
 

@@ -5,6 +5,7 @@ import builtins
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any
 
 import pytest
@@ -66,6 +67,14 @@ def _guards_a_failure(node: ast.stmt) -> bool:
     return isinstance(node, ast.Try) and any(map(_is_failure, [*node.body, *node.orelse]))
 
 
+def _returns_before_a_failure(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """As in `except ValueError: return`, with `assert False` after it."""
+    for node, following in pairwise(block):
+        can_leave = any(isinstance(part, ast.Return) for part in ast.walk(node))
+        if can_leave and _is_failure(following) and _has_name(node):
+            yield node
+
+
 def _is_check(node: ast.stmt) -> bool:
     if isinstance(node, ast.Assert):
         return _can_fail(node.test)
@@ -79,7 +88,9 @@ def _looks_at_a_mock(node: ast.AST) -> bool:
 
 
 class _Noting(ast.NodeTransformer):
-    is_about_mocks = False
+    def __init__(self) -> None:
+        self.is_about_mocks = False
+        self.guards: set[ast.stmt] = set()
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
@@ -88,7 +99,8 @@ class _Noting(ast.NodeTransformer):
             return node
         if not isinstance(node, ast.stmt):
             return self.generic_visit(node)
-        is_guard, is_check = _guards_a_failure(node), _is_check(node)
+        self.guards.update(_returns_before_a_failure(getattr(node, "body", [])))
+        is_guard, is_check = node in self.guards or _guards_a_failure(node), _is_check(node)
         self.generic_visit(node)
         if not is_guard and not is_check:
             return node

@@ -96,6 +96,16 @@ test("a folder that was written by hand is dropped on the page, however its file
   );
 });
 
+test("a file that would be passed over is named", () => {
+  const { "grades/code/test_grades.py": tests, ...rest } = BY_HAND;
+  expect(() => readExerciseFolder(dropped({ ...rest, "grades/code/test_marks.py": tests }))).toThrow(
+    /test_marks.py is not used: .* test_grades.py/,
+  );
+  expect(() => readExerciseFolder(dropped({ ...BY_HAND, "grades/faults/b.py": GRADES }))).toThrow(
+    /line 17: grades\/faults\/b.py is not listed/,
+  );
+});
+
 test.each([
   ["kind: number", "kind: numeral", /^exercise.yaml, line 7: kind must be one of model, /],
   ["answer: 0.50", "anwser: 0.50", /^exercise.yaml, line 9: There is no setting anwser/],

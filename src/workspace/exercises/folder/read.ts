@@ -189,6 +189,19 @@ class TaskReader {
     throw this.settings.slip([...this.at, source ? "source" : "folder"], cause);
   }
 
+  private requireListed(): void {
+    const named = JSON.stringify([this.own.faults, this.own.goals]);
+    const unlisted = this.folder
+      .inner(PLACES.faults)
+      .files()
+      .find(({ path }) => path.endsWith(".py") && !named.includes(`/${path}"`));
+    if (unlisted)
+      throw this.settings.slip(
+        [...this.at, "faults"],
+        `${this.folder.path}/${PLACES.faults}/${unlisted.path} is not listed under faults.`,
+      );
+  }
+
   read(): { task: Task; work: Work } {
     const { folder, subject, language, goals, faults, ...own } = this.own;
     const [text, net, all] = [
@@ -210,6 +223,11 @@ class TaskReader {
       throw new Unreadable(
         `${start.path}/${stray.path} is not used: students can start with ${source} and ${testsPath}.`,
       );
+    const misnamed = tests ? undefined : files.find(({ path }) => /^test_.*\.py$/.test(path));
+    if (misnamed)
+      throw new Unreadable(
+        `${this.folder.path}/${PLACES.code}/${misnamed.path} is not used: your solution's tests must be in ${testsPath}.`,
+      );
     const task: Task = {
       ...{ ...own, text: text.replace(/\n$/, ""), files, source, net },
       starter: start.text(testsPath) ?? starterFor(files, source, own.function),
@@ -220,6 +238,7 @@ class TaskReader {
         ...this.version(each, sourceOf({ files, source }), [...this.at, "faults", index]),
       })),
     };
+    this.requireListed();
     requireDistinctIds(this.settings, task.goals, [...this.at, "goals"]);
     const work: Work = { answers: {}, hintsShown: 0, marks: {}, ...this.folder.json(PLACES.work), tests };
     return { task, work: { ...work, net: net && work.net && withNet(work.net, net) } };
@@ -234,8 +253,8 @@ function requireDistinctIds(settings: Settings, items: { id: string }[], at: Pat
 
 export interface ExerciseFolder {
   workspace: ExerciseWorkspace;
-  /** The file and the line at which a task, or one of its goals, is set. */
-  placeOf(task: number, goal?: number): string;
+  /** The file and the line at which a task, or a part of it, is set. */
+  placeOf(task: number, ...part: Path): string;
 }
 
 /** `dropped` may lie in an outer folder. It throws `Unreadable`, with the file and the line of a slip. */
@@ -267,7 +286,6 @@ export function readExerciseFolder(dropped: Dropped[]): ExerciseFolder {
   const opened = openTask({ ...heading, tasks, current, work, isAuthor: true, overrides }, current);
   return {
     workspace: readWorkspace(JSON.stringify({ ...more, nets, ...opened }), "folder") as ExerciseWorkspace,
-    placeOf: (task, goal) =>
-      settings.placeOf(["tasks", task, ...(goal === undefined ? [] : ["goals", goal])]),
+    placeOf: (task, ...part) => settings.placeOf(["tasks", task, ...part]),
   };
 }

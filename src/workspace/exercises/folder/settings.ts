@@ -24,7 +24,7 @@ export class Settings {
     this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false });
     const [error] = this.document.errors;
     if (error) {
-      const advice = /mapping|scalar|flow/i.test(error.message)
+      const advice = /mapping|scalar|flow|implicit/i.test(error.message)
         ? " Check the indentation, and put text with a colon or a bracket in quotes."
         : "";
       throw new Unreadable(
