@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
 import { UserError } from "../../src/base/errors";
@@ -7,21 +7,14 @@ import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
 import { save } from "../../src/cli/files";
 import { numberWhere } from "../../src/cli/flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../../src/cli/llm-flags";
-import { loadProject } from "../../src/cli/project";
 import type { Experiment } from "../../src/llm/records";
 import { formatShare, formatTokens, METRIC_NAMES, METRICS, rowsOf } from "../../src/paths/experiment/metrics";
-import {
-  CONTESTANTS,
-  changedSince,
-  needsLlm,
-  newExperiment,
-  type Plan,
-} from "../../src/paths/experiment/plan";
+import { CONTESTANTS, changedSince, needsLlm, newExperiment } from "../../src/paths/experiment/plan";
 import { runExperiment } from "../../src/paths/experiment/run";
 import { DEFAULT_BUDGET_SECONDS } from "../../src/paths/solver/effort";
-import type { ParsePython } from "../../src/paths/syntax/parser";
 import type { ProjectFile } from "../../src/project/project";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../src/workspace/schema";
+import { benchmarkSubjects, loadSubjects, SAMPLES, type Sample } from "./subjects";
 
 const EXAMPLES = fileURLToPath(new URL("../../src/examples/paths", import.meta.url));
 /** Plain conditions, a global table with exceptions, a helper that is called, a loop, and a class with state. */
@@ -37,27 +30,7 @@ interface Flags extends LlmFlags {
   strategies: string[];
   generations: number;
   out?: string;
-}
-
-function loadSubjects(
-  parse: ParsePython,
-  names: string[],
-): Pick<Plan, "subjects"> & { files: ProjectFile[] } {
-  const files = new Map<string, ProjectFile>();
-  const subjects = names.flatMap((name) => {
-    const [, path = name, wanted] = name.match(/^(.*\.py):(.+)$/) ?? [];
-    const { project } = loadProject(parse, path);
-    for (const file of project.files) {
-      if ((files.get(file.path) ?? file).text !== file.text)
-        throw new UserError(`Two files are both ${file.path}.`);
-      files.set(file.path, file);
-    }
-    const { functions } = parse(files.get(project.source)?.text ?? "");
-    const chosen = functions.filter((each) => (wanted ? each.name === wanted : !each.nested));
-    if (chosen.length === 0) throw new UserError(`${basename(path)} has no function ${wanted ?? "at all"}.`);
-    return chosen.map((each) => ({ file: project.source, function: each.name }));
-  });
-  return { subjects, files: [...files.values()] };
+  sample?: Sample;
 }
 
 /** A run that was stopped goes on from its file. More generations or functions can be added to it. */
@@ -92,7 +65,9 @@ function markdownTable(experiment: Experiment, isFiltered: boolean): string {
 
 async function benchmark(names: string[], flags: Flags): Promise<void> {
   const parse = await loadParser();
-  const { subjects, files } = loadSubjects(parse, names.length > 0 ? names : USUAL_SUBJECTS);
+  const { subjects, files } = flags.sample
+    ? benchmarkSubjects(parse, flags.sample)
+    : loadSubjects(parse, names.length > 0 ? names : USUAL_SUBJECTS);
   const plan = { ...flags, subjects };
   const llm = needsLlm(plan) ? await openLlm(flags) : undefined;
   const begun = resumed(newExperiment(plan, llm?.name ?? "", files), files, flags.out);
@@ -130,6 +105,9 @@ async function benchmark(names: string[], flags: Flags): Promise<void> {
 const program = new Command("npm run bench:llm --")
   .description("Runs SymPrompt's experiment against an LLM, and prints its table.")
   .argument("[functions...]", "FILE.py or FILE.py:NAME; without any, five of the examples")
+  .addOption(
+    new Option("--sample <name>", "functions of SymPrompt's projects, in their place").choices(SAMPLES),
+  )
   .addOption(new Option("--strategies <names...>", "the rows").choices(CONTESTANTS).default(CONTESTANTS))
   .option(
     "--generations <n>",

@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import { groupBy } from "../../src/base/collections";
+import { UserError } from "../../src/base/errors";
+import { loadProject } from "../../src/cli/project";
+import { analyse } from "../../src/paths/analysis";
+import type { Plan } from "../../src/paths/experiment/plan";
+import { codePrompt } from "../../src/paths/prompting/prompt";
+import type { ParsePython } from "../../src/paths/syntax/parser";
+import type { ProjectFile } from "../../src/project/project";
+import { PYTHON } from "../solver/native";
+import { packageSubjects } from "../solver/subjects";
+
+export type Subjects = Pick<Plan, "subjects"> & { files: ProjectFile[] };
+
+export const SAMPLES = ["measured", "tuning"] as const;
+export type Sample = (typeof SAMPLES)[number];
+
+/** Of each project. The bounds keep a run on two cores to about an hour. */
+const FUNCTIONS = { measured: 4, tuning: 2 };
+const PATHS = { fewest: 3, most: 6 };
+const LONGEST_CONTEXT = 3500;
+
+function atEvenSteps<T>(items: T[], count: number): T[] {
+  const places = Array.from({ length: count }, (_, at) => Math.floor(((at + 0.5) * items.length) / count));
+  return items.filter((_, at) => places.includes(at));
+}
+
+/** Functions of SymPrompt's projects, chosen by rule. Prompts are tuned on one sample, and measured on the other. */
+export function benchmarkSubjects(parse: ParsePython, sample: Sample): Subjects {
+  const projects = [...groupBy(packageSubjects(parse, PYTHON), ({ group }) => group).values()];
+  const subjects = projects.flatMap((modules) => {
+    const fitting = modules.flatMap(({ files, source }) => {
+      const module = parse(files.find(({ path }) => path === source)?.text ?? "");
+      return module.functions
+        .filter((focal) => {
+          const { length } = analyse(module, focal, { criterion: "minimal" }).paths;
+          const { prompt } = codePrompt({ module, focal, moduleName: source }, true);
+          const isSmall = length <= PATHS.most && prompt.length <= LONGEST_CONTEXT;
+          return !focal.nested && length >= PATHS.fewest && isSmall;
+        })
+        .map(({ name }) => ({ file: source, function: name }));
+    });
+    const measured = atEvenSteps(fitting, FUNCTIONS.measured);
+    const rest = fitting.filter((each) => !measured.includes(each));
+    return sample === "measured" ? measured : atEvenSteps(rest, FUNCTIONS.tuning);
+  });
+  const files = projects
+    .flatMap(([first]) => first?.files ?? [])
+    .filter(({ path }) => !path.includes("/tests/"));
+  return { subjects, files };
+}
+
+/** Each name is `FILE.py` or `FILE.py:NAME`. */
+export function loadSubjects(parse: ParsePython, names: string[]): Subjects {
+  const files = new Map<string, ProjectFile>();
+  const subjects = names.flatMap((name) => {
+    const [, path = name, wanted] = name.match(/^(.*\.py):(.+)$/) ?? [];
+    const { project } = loadProject(parse, path);
+    for (const file of project.files) {
+      if ((files.get(file.path) ?? file).text !== file.text)
+        throw new UserError(`Two files are both ${file.path}.`);
+      files.set(file.path, file);
+    }
+    const { functions } = parse(files.get(project.source)?.text ?? "");
+    const chosen = functions.filter((each) => (wanted ? each.name === wanted : !each.nested));
+    if (chosen.length === 0) throw new UserError(`${basename(path)} has no function ${wanted ?? "at all"}.`);
+    return chosen.map((each) => ({ file: project.source, function: each.name }));
+  });
+  return { subjects, files: [...files.values()] };
+}
