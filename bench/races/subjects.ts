@@ -3,7 +3,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { CACHE, ROOT } from "../../scripts/steps.js";
-import { standAlone } from "../../src/races/backends/tasks/python";
+import { type BuiltInRace, builtInRaces } from "../../src/examples/races/catalogue";
+import { readNetFile } from "../../src/nets/file";
+import { pythonExecutor, standAlone } from "../../src/races/backends/tasks/python";
+import { type ApiModel, readApiModel } from "../../src/races/scenarios/model";
+import type { Executor } from "../../src/races/search/types";
+import type { Sandbox } from "../../src/runtime/sandbox";
 
 export interface Subject {
   net: string;
@@ -67,4 +72,19 @@ export function rightSubjects(): Subject[] {
       classes: ["Channel", "Permit"],
     },
   ];
+}
+
+const RACES = builtInRaces((file) => readFileSync(join(ROOT, "src/examples/races", file), "utf8"));
+
+/** The model is new, so that no search profits from what another has worked out. */
+export function openNet(name: string): { race: BuiltInRace; model: ApiModel } {
+  const race = RACES.find((each) => each.name === name);
+  if (!race) throw new Error(`There is no net ${name}.`);
+  return { race, model: readApiModel(readNetFile(name, new TextEncoder().encode(race.netText)).net) };
+}
+
+export function pythonExecutorOf(sandbox: Sandbox, net: string, text: string): Executor {
+  const { race, model } = openNet(net);
+  const files = [{ path: "tested.py", text }];
+  return pythonExecutor(sandbox, model, { ...race.binding, files, subject: "tested.py" });
 }

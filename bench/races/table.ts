@@ -12,3 +12,7 @@ export function header(...cells: string[]): void {
   row(...cells);
   row(...cells.map(() => "---"));
 }
+
+export function geometricMean(numbers: number[]): number {
+  return Math.exp(numbers.reduce((sum, each) => sum + Math.log(each), 0) / numbers.length);
+}

@@ -96,11 +96,25 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
     });
   });
 
-  test("Tokio 1.53.1 raises no alarm", async () => {
-    const { verdicts, notes } = await search(await open("tokio-mpsc"), 500);
-    expect(verdicts).toEqual({ pass: 500, semanticFailure: 0, concretizationError: 0 });
-    expect(notes).toEqual([]);
+  test("the net alone finds that the Semaphore of Tokio 1.51.0 opens again", async () => {
+    const { failures } = await search(await open("tokio-semaphore", { subject: "tokio@1.51.0" }), 300);
+    expect(failures[0].scenario.title).toMatch(/^set_up\(.*\), close, forget_permits\(\d\)$/);
   });
+
+  test.each(["mpsc", "semaphore", "broadcast", "watch"])(
+    "the %s of Tokio 1.53.1 raises no alarm",
+    async (name) => {
+      const opened = await open(`tokio-${name}`);
+      const { verdicts, notes, scenarios } = await search(opened, 500);
+      expect(verdicts).toEqual({ pass: 500, semanticFailure: 0, concretizationError: 0 });
+      expect(notes).toEqual([]);
+      const fired = scenarios.flatMap(({ scenario }) => scenario.steps.map(({ transition }) => transition));
+      const planned = [...opened.model.roles].filter(
+        ([, role]) => role.kind !== "observe" && !role.isOptional,
+      );
+      expect(planned.map(([each]) => each).filter((each) => !fired.includes(each))).toEqual([]);
+    },
+  );
 
   test("text stays text, the key stays out, and each fault goes to whoever made it", async () => {
     vi.stubEnv("PATHWISE_API_KEY", "sk-made-up");

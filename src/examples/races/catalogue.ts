@@ -31,7 +31,10 @@ export const RACE_NETS = [
   ["asyncio-event", "asyncio.Event", "A wake-up that races with clear"],
   ["asyncio-condition", "asyncio.Condition", "Notifications that must not be lost"],
   ["asyncio-queue", "asyncio.Queue", "Producers, consumers and shutdown"],
-  ["tokio-mpsc", "Tokio mpsc", "Rust: a Cargo project that drives the real channel", "rust", ".rs"],
+  ["tokio-mpsc", "Tokio mpsc", "Rust: a Cargo project that drives the real channel", "rust"],
+  ["tokio-semaphore", "Tokio Semaphore", "Rust: fair waiting for several permits, and closing", "rust"],
+  ["tokio-broadcast", "Tokio broadcast", "Rust: receivers that lag, and weak senders", "rust"],
+  ["tokio-watch", "Tokio watch", "Rust: one value, and who has seen it", "rust"],
 ] as const;
 
 const CHANNEL_FAULTS = [
@@ -91,8 +94,10 @@ const PAPER_SCRIPT: Script = {
 
 /** `read` gives the text of a file in this folder. */
 export function builtInRaces(read: (file: string) => string): BuiltInRace[] {
-  return RACE_NETS.map(([name, title, shows, language, extension = ".py"]) => {
-    const adapter = read(`${name.replace(/^\w+-/, "")}_adapter${extension}`);
+  return RACE_NETS.map(([name, title, shows, language]) => {
+    const adapter = read(
+      language ? `${name.replace("-", "_")}_adapter.rs` : `${name.replace(/^\w+-/, "")}_adapter.py`,
+    );
     const common = { name, title, shows, language, netText: read(`${name}.net`) };
     if (name !== "channel") return { ...common, binding: { adapter, files: [] }, scripts: [], variants: [] };
     const text = read("channel.py");

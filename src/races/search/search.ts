@@ -112,6 +112,8 @@ class Search {
       }
       const run = trace && !unoffered ? judgeRun(this.model, job, trace) : undefined;
       if (run) this.findings.add(run);
+      if (run?.verdict.kind === "semanticFailure")
+        this.options.onFailure?.({ ...run, verdict: run.verdict, foundAt: this.findings.report.runs });
       // A run in which the adapter went wrong says nothing of the subject.
       const isSound = run?.verdict.kind !== "concretizationError";
       job.exploration.record(job.schedule, run && isSound ? trace : undefined);

@@ -59,6 +59,8 @@ export interface SearchOptions {
   /** The executor runs each call in a thread, and not in a task. */
   usesThreads?: boolean;
   signal?: AbortSignal;
+  /** Called for each failing run, before any is shrunk. */
+  onFailure?: (failure: Failure) => void;
   /** Called a few times a second. */
   onProgress?: (report: RaceReport) => void;
 }

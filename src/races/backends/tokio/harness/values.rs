@@ -5,6 +5,7 @@ use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::future::{ready, Future};
+use std::ops::{Deref, DerefMut};
 use std::pin::Pin;
 
 /// An argument, as the net has it. An identity is its number, and a member of an enumeration its name.
@@ -203,6 +204,42 @@ impl<T> Pool<T> {
 
     pub fn take(&self, number: u32) -> Outcome<T> {
         Ok(self.0.borrow_mut().remove(&number).ok_or(Unavailable)?)
+    }
+
+    /// The value is out of the pool until the loan is dropped, as it is when its call is cancelled.
+    pub fn lend(&self, number: u32) -> Outcome<Loan<'_, T>> {
+        Ok(Loan { value: Some(self.take(number)?), number, pool: self })
+    }
+
+    /// Whether it holds of each value that is not lent.
+    pub fn all(&self, test: impl Fn(&T) -> bool) -> bool {
+        self.0.borrow().values().all(test)
+    }
+}
+
+pub struct Loan<'a, T> {
+    value: Option<T>,
+    number: u32,
+    pool: &'a Pool<T>,
+}
+
+impl<T> Deref for Loan<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.value.as_ref().expect("a loan has its value until it is dropped")
+    }
+}
+
+impl<T> DerefMut for Loan<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        self.value.as_mut().expect("a loan has its value until it is dropped")
+    }
+}
+
+impl<T> Drop for Loan<'_, T> {
+    fn drop(&mut self) {
+        self.pool.0.borrow_mut().extend(self.value.take().map(|value| (self.number, value)));
     }
 }
 
