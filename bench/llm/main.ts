@@ -13,6 +13,8 @@ import { CONTESTANTS, changedSince, needsLlm, newExperiment } from "../../src/pa
 import { runExperiment } from "../../src/paths/experiment/run";
 import { DEFAULT_BUDGET_SECONDS } from "../../src/paths/solver/effort";
 import type { ProjectFile } from "../../src/project/project";
+import type { Sandbox } from "../../src/runtime/sandbox";
+import type { Z3 } from "../../src/runtime/z3/z3";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../src/workspace/schema";
 import { benchmarkSubjects, loadSubjects, SAMPLES, type Sample } from "./subjects";
 
@@ -63,43 +65,37 @@ function markdownTable(experiment: Experiment, isFiltered: boolean): string {
   return [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-async function benchmark(names: string[], flags: Flags): Promise<void> {
+async function benchmark(names: string[], flags: Flags, sandbox: Sandbox, z3: Z3): Promise<void> {
   const parse = await loadParser();
   const { subjects, files } = flags.sample
-    ? benchmarkSubjects(parse, flags.sample)
+    ? await benchmarkSubjects(sandbox, parse, flags.sample)
     : loadSubjects(parse, names.length > 0 ? names : USUAL_SUBJECTS);
   const plan = { ...flags, subjects };
   const llm = needsLlm(plan) ? await openLlm(flags) : undefined;
   const begun = resumed(newExperiment(plan, llm?.name ?? "", files), files, flags.out);
   const workspace = newWorkspace(files, subjects[0]?.file ?? "", subjects[0]?.function);
-  const [sandbox, z3] = [startSandbox(), startZ3()];
   let shown = "";
   const onStatus = (status: string): void => {
     if (status !== shown) console.error(status);
     shown = status;
   };
-  try {
-    const dependencies = {
-      sandbox,
-      parse,
-      z3,
-      files,
-      llm: llm?.model,
-      seconds: DEFAULT_BUDGET_SECONDS,
-      onStatus,
-    };
-    const experiment = await runExperiment(dependencies, begun, (soFar) => {
-      if (flags.out)
-        save(flags.out, writeWorkspaceFile({ ...workspace, view: "experiment", experiment: soFar }));
-    });
-    console.log(
-      `Model: ${experiment.model || "none"}. Functions: ${subjects.length}. Generations: ${flags.generations}.`,
-    );
-    console.log(`\n${markdownTable(experiment, false)}\n\nFiltered:\n\n${markdownTable(experiment, true)}`);
-  } finally {
-    sandbox.close();
-    z3.close();
-  }
+  const dependencies = {
+    sandbox,
+    parse,
+    z3,
+    files,
+    llm: llm?.model,
+    seconds: DEFAULT_BUDGET_SECONDS,
+    onStatus,
+  };
+  const experiment = await runExperiment(dependencies, begun, (soFar) => {
+    if (flags.out)
+      save(flags.out, writeWorkspaceFile({ ...workspace, view: "experiment", experiment: soFar }));
+  });
+  console.log(
+    `Model: ${experiment.model || "none"}. Functions: ${subjects.length}. Generations: ${flags.generations}.`,
+  );
+  console.log(`\n${markdownTable(experiment, false)}\n\nFiltered:\n\n${markdownTable(experiment, true)}`);
 }
 
 const program = new Command("npm run bench:llm --")
@@ -118,7 +114,15 @@ const program = new Command("npm run bench:llm --")
   .option("--out <workspace>", "a workspace file with every prompt and reply; a stopped run goes on from it");
 
 await addLlmOptions(program)
-  .action(benchmark)
+  .action(async (names: string[], flags: Flags) => {
+    const [sandbox, z3] = [startSandbox(), startZ3()];
+    try {
+      await benchmark(names, flags, sandbox, z3);
+    } finally {
+      sandbox.close();
+      z3.close();
+    }
+  })
   .parseAsync()
   .catch((error: Error) => {
     console.error(error.message);

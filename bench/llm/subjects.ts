@@ -5,12 +5,16 @@ import { loadProject } from "../../src/cli/project";
 import { analyse } from "../../src/paths/analysis";
 import type { Plan } from "../../src/paths/experiment/plan";
 import { codePrompt } from "../../src/paths/prompting/prompt";
+import { isImportable } from "../../src/paths/prompting/trial";
+import { inMemoryTestsFile } from "../../src/paths/run/context";
 import type { ParsePython } from "../../src/paths/syntax/parser";
-import type { ProjectFile } from "../../src/project/project";
+import { describeProject, type ProjectFile, testsPathFor } from "../../src/project/project";
+import type { Sandbox } from "../../src/runtime/sandbox";
 import { PYTHON } from "../solver/native";
-import { packageSubjects } from "../solver/subjects";
+import { packageSubjects, type Subject } from "../solver/subjects";
 
-export type Subjects = Pick<Plan, "subjects"> & { files: ProjectFile[] };
+type Chosen = Plan["subjects"];
+export type Subjects = { subjects: Chosen; files: ProjectFile[] };
 
 export const SAMPLES = ["measured", "tuning"] as const;
 export type Sample = (typeof SAMPLES)[number];
@@ -25,25 +29,38 @@ function atEvenSteps<T>(items: T[], count: number): T[] {
   return items.filter((_, at) => places.includes(at));
 }
 
-/** Functions of SymPrompt's projects, chosen by rule. Prompts are tuned on one sample, and measured on the other. */
-export function benchmarkSubjects(parse: ParsePython, sample: Sample): Subjects {
-  const projects = [...groupBy(packageSubjects(parse, PYTHON), ({ group }) => group).values()];
-  const subjects = projects.flatMap((modules) => {
-    const fitting = modules.flatMap(({ files, source }) => {
-      const module = parse(files.find(({ path }) => path === source)?.text ?? "");
-      return module.functions
-        .filter((focal) => {
-          const { length } = analyse(module, focal, { criterion: "minimal" }).paths;
-          const { prompt } = codePrompt({ module, focal, moduleName: source }, true);
-          const isSmall = length <= PATHS.most && prompt.length <= LONGEST_CONTEXT;
-          return !focal.nested && length >= PATHS.fewest && isSmall;
-        })
-        .map(({ name }) => ({ file: source, function: name }));
+/** The small functions of a module that can be imported with no further package. */
+async function fittingIn(sandbox: Sandbox, parse: ParsePython, { files, source }: Subject): Promise<Chosen> {
+  const module = parse(files.find(({ path }) => path === source)?.text ?? "");
+  const fitting = module.functions
+    .map((focal) => analyse(module, focal, { criterion: "minimal" }))
+    .filter(({ focal, paths: { length } }) => {
+      const { prompt } = codePrompt({ module, focal, moduleName: source }, true);
+      const isSmall = length <= PATHS.most && prompt.length <= LONGEST_CONTEXT;
+      return !focal.nested && length >= PATHS.fewest && isSmall;
     });
+  const [analysis] = fitting;
+  const project = describeProject(files, source);
+  const tests = inMemoryTestsFile(testsPathFor(project), "");
+  if (!analysis || !(await isImportable({ sandbox, parse, project, tests, analysis }))) return [];
+  return fitting.map(({ focal }) => ({ file: source, function: focal.name }));
+}
+
+/** Functions of SymPrompt's projects, chosen by rule. Prompts are tuned on one sample, and measured on the other. */
+export async function benchmarkSubjects(
+  sandbox: Sandbox,
+  parse: ParsePython,
+  sample: Sample,
+): Promise<Subjects> {
+  const projects = [...groupBy(packageSubjects(parse, PYTHON), ({ group }) => group).values()];
+  const subjects: Chosen = [];
+  for (const modules of projects) {
+    const fitting: Chosen = [];
+    for (const module of modules) fitting.push(...(await fittingIn(sandbox, parse, module)));
     const measured = atEvenSteps(fitting, FUNCTIONS.measured);
     const rest = fitting.filter((each) => !measured.includes(each));
-    return sample === "measured" ? measured : atEvenSteps(rest, FUNCTIONS.tuning);
-  });
+    subjects.push(...(sample === "measured" ? measured : atEvenSteps(rest, FUNCTIONS.tuning)));
+  }
   const files = projects
     .flatMap(([first]) => first?.files ?? [])
     .filter(({ path }) => !path.includes("/tests/"));

@@ -53,9 +53,13 @@ describe.each(BUILT_IN_RACES)("$name", ({ name, netText }) => {
         if (kind === "guard") return broken?.condition !== `The guard ${guard} is false`;
         return element.kind !== "arc" || (element.place !== broken?.place && kind !== "effect");
       });
-      expect(
-        solve(others, newBindingFrame(marking, new Map(Object.entries(binding))), { found: () => true }),
-      ).toBe(true);
+      // A resource that the missing token would have given is the one that the step names.
+      const frame = newBindingFrame(marking, new Map(Object.entries(binding)));
+      for (const { name, slot } of constraints
+        .filter((each) => !others.includes(each))
+        .flatMap(({ binds }) => binds))
+        frame.slots[slot] = Number(binding[name]?.match(/\d+/));
+      expect(solve(others, frame, { found: () => true })).toBe(true);
       expect(broken?.refusals.length).toBeGreaterThan(0);
     }
   });
