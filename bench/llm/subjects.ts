@@ -20,7 +20,7 @@ export const SAMPLES = ["measured", "tuning"] as const;
 export type Sample = (typeof SAMPLES)[number];
 
 /** Of each project. The bounds keep a run on two cores to about an hour. */
-const FUNCTIONS = { measured: 4, tuning: 2 };
+const FUNCTIONS = { chosen: 5, measured: 3 };
 const PATHS = { fewest: 3, most: 6 };
 const LONGEST_CONTEXT = 3500;
 
@@ -57,9 +57,9 @@ export async function benchmarkSubjects(
   for (const modules of projects) {
     const fitting: Chosen = [];
     for (const module of modules) fitting.push(...(await fittingIn(sandbox, parse, module)));
-    const measured = atEvenSteps(fitting, FUNCTIONS.measured);
-    const rest = fitting.filter((each) => !measured.includes(each));
-    subjects.push(...(sample === "measured" ? measured : atEvenSteps(rest, FUNCTIONS.tuning)));
+    const chosen = atEvenSteps(fitting, FUNCTIONS.chosen);
+    const measured = atEvenSteps(chosen, FUNCTIONS.measured);
+    subjects.push(...chosen.filter((each) => measured.includes(each) === (sample === "measured")));
   }
   const files = projects
     .flatMap(([first]) => first?.files ?? [])

@@ -75,11 +75,13 @@ async function withTokio(
 export async function faultsTable(sandbox: Sandbox, seeds: number[], ways: Way[], only = ""): Promise<void> {
   header("Real fault", ...ways);
   const means = ways.map((): number[] => []);
+  const seconds = ways.map(() => 0);
   for (const { net, subject, faults } of FAULTY.filter(({ net }) => net.includes(only))) {
     const measure = async (executor: Executor): Promise<void> => {
       const cells = Object.keys(faults).map((title) => [title]);
       for (const [column, way] of ways.entries()) {
         const results: (number | undefined)[][] = [];
+        const start = performance.now();
         for (const seed of seeds)
           results.push(
             await hunt(
@@ -89,6 +91,7 @@ export async function faultsTable(sandbox: Sandbox, seeds: number[], ways: Way[]
               Object.values(faults),
             ),
           );
+        seconds[column] = (seconds[column] ?? 0) + (performance.now() - start) / 1000;
         for (const [at, line] of cells.entries()) {
           const mean = geometricMean(results.map((each) => each[at] ?? MOST_RUNS));
           const missed = results.filter((each) => each[at] === undefined).length;
@@ -104,6 +107,7 @@ export async function faultsTable(sandbox: Sandbox, seeds: number[], ways: Way[]
     else row(net, `not run: it needs ${typeof subject === "string" ? "cargo" : "micromamba"}`);
   }
   row("Geometric mean", ...means.map((each) => Math.round(geometricMean(each))));
+  row("Time, as a multiple of the first", ...seconds.map((each) => (each / (seconds[0] ?? 1)).toFixed(1)));
 }
 
 /** Searches the mended Tokio just as the command does. */

@@ -1,4 +1,4 @@
-// The three ways to search that are compared: Pathwise's, its scenarios under random schedules, and all at random.
+// The ways to search that are compared: Pathwise's, its scenarios under random schedules, and all at random.
 
 import { groupBy } from "../../src/base/collections";
 import { pick, type Random, seededRandom } from "../../src/base/random";
@@ -6,23 +6,24 @@ import { makesForbiddenCall } from "../../src/races/oracle/allowed";
 import { judgeRun } from "../../src/races/oracle/judge";
 import { buildScenario } from "../../src/races/scenarios/build";
 import type { ApiModel } from "../../src/races/scenarios/model";
+import { TOUR_STEPS, tourOf } from "../../src/races/scenarios/tours";
 import { RandomWalk } from "../../src/races/scenarios/walk";
 import { searchRaces } from "../../src/races/search/search";
 import type { Executor, Failure, Trial } from "../../src/races/search/types";
 import { randomSchedule } from "../../test/random-schedule";
 
-export const WAYS = ["Shaped", "Random schedules", "All random"] as const;
+export const WAYS = ["Shaped", "Random schedules", "Random, long", "Random"] as const;
 export type Way = (typeof WAYS)[number];
 
 export type IsFault = (failure: Failure, model: ApiModel) => boolean;
 
 const BATCH = 50;
 
-/** Each step is any enabled transition, for 4 to 14 steps. */
-function randomTrial(model: ApiModel, random: Random): Trial {
+/** Each step is any enabled transition. There are 4 to 14, or as many as a tour has. */
+function randomTrial(model: ApiModel, random: Random, isLong: boolean): Trial {
   const walk = new RandomWalk(model);
   const calls = [...model.roles.values()].filter(({ kind, isOptional }) => kind === "call" && !isOptional);
-  for (let left = 4 + Math.floor(random() * 11); left > 0; left--) {
+  for (let left = isLong ? TOUR_STEPS + 4 : 4 + Math.floor(random() * 11); left > 0; left--) {
     const called = calls
       .filter(({ operation }) => walk.canCall(operation))
       .flatMap((role) => walk.callsOf(role));
@@ -30,10 +31,14 @@ function randomTrial(model: ApiModel, random: Random): Trial {
     const move = pick(random, pick(random, [...byRole.values()]) ?? []);
     if (move) walk.take(move);
   }
-  const family = random() < 0.5 ? "legal" : "partial-order";
-  const scenario = buildScenario(model, { family, steps: walk.moves.map(({ step }) => step) });
+  const steps = walk.moves.map(({ step }) => step);
+  const scenario = isLong
+    ? tourOf(model, steps)
+    : buildScenario(model, { family: random() < 0.5 ? "legal" : "partial-order", steps });
   const schedule = randomSchedule(scenario, random);
-  return makesForbiddenCall(model, scenario, schedule) ? randomTrial(model, random) : { scenario, schedule };
+  return makesForbiddenCall(model, scenario, schedule)
+    ? randomTrial(model, random, isLong)
+    : { scenario, schedule };
 }
 
 /** For each fault, the runs to its first failure. It is nothing if `maxRuns` were not enough. */
@@ -48,10 +53,10 @@ export async function hunt(
     for (const [at, isIt] of faults.entries()) if (isIt(failure, model)) found[at] ??= failure.foundAt;
   };
   const isOver = (): boolean => !found.includes(undefined);
-  if (way === "All random") {
+  if (way === "Random" || way === "Random, long") {
     const random = seededRandom(seed);
     for (let runs = 0; runs < maxRuns && !isOver(); model.space.tidy()) {
-      const trials = Array.from({ length: BATCH }, () => randomTrial(model, random));
+      const trials = Array.from({ length: BATCH }, () => randomTrial(model, random, way === "Random, long"));
       for (const [at, trace] of (await executor(trials)).entries()) {
         const { verdict, ...run } = judgeRun(model, trials[at] as Trial, trace);
         runs++;

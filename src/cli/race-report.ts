@@ -75,7 +75,7 @@ export function racesAsText(
       "",
     ]),
     ...errors.map(({ verdict }) => `Concretization error: ${verdict.message}`),
-    `${counted(runs, "run")} of ${counted(scenarios.length, "scenario")}: ${verdicts.pass.toLocaleString("en")} passed, ` +
+    `${counted(runs, "run")} of ${counted(scenarios.length + report.tours, "scenario")}: ${verdicts.pass.toLocaleString("en")} passed, ` +
       `${counted(verdicts.semanticFailure, "semantic failure")}, ${counted(verdicts.concretizationError, "concretization error")}.`,
     usesThreads || conflicts.total + Number(!isOpenEnded(model)) === 0
       ? describeReach(report, usesThreads)

@@ -25,9 +25,9 @@ const RUNS_PER_SCENARIO = 300;
 const MOST_ORDERED_PAIRS = 2000;
 
 /** The author's check searches with this many runs. */
-const MOST_RUNS = 6000;
+const MOST_RUNS = 3000;
 /** The first failure may need a schedule that no played run gives, so that search goes on to this many. */
-const LEAST_RUNS = 1500;
+const LEAST_RUNS = 300;
 
 /** A task's adapter on its right subject, and on a goal's faulty one. */
 interface Subjects {

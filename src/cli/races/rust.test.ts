@@ -64,7 +64,7 @@ test("without cargo, it says so", async () => {
 });
 
 describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
-  test("the net alone finds both faults of Tokio 1.52.2, by tests that pass on 1.53.1", async () => {
+  test("the net alone finds the three faults of Tokio 1.52.2, by tests that pass on 1.53.1", async () => {
     const old = await open("tokio-mpsc", { subject: "tokio@1.52.2" });
     const { failures, errors } = await search(old, 1000);
     expect(errors).toEqual([]);
@@ -72,6 +72,7 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
     expect(titles).toEqual([
       expect.stringMatching(/^set_up, reserve(_owned)?, close, try_recv$/),
       "set_up, reserve_owned, close, recv, owned_release",
+      expect.stringMatching(/^set_up, reserve(_owned)?, (reserve|send)\w*, \w+_(drop|release), close, recv$/),
     ]);
 
     await inFolder({}, (folder) => {
@@ -97,7 +98,7 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
   });
 
   test("the net alone finds that the Semaphore of Tokio 1.51.0 opens again", async () => {
-    const { failures } = await search(await open("tokio-semaphore", { subject: "tokio@1.51.0" }), 300);
+    const { failures } = await search(await open("tokio-semaphore", { subject: "tokio@1.51.0" }), 50);
     expect(failures[0].scenario.title).toMatch(/^set_up\(.*\), close, forget_permits\(\d\)$/);
   });
 
@@ -105,14 +106,18 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
     "the %s of Tokio 1.53.1 raises no alarm",
     async (name) => {
       const opened = await open(`tokio-${name}`);
-      const { verdicts, notes, scenarios } = await search(opened, 500);
-      expect(verdicts).toEqual({ pass: 500, semanticFailure: 0, concretizationError: 0 });
+      const fired = new Set();
+      const executor = (trials, signal) => {
+        for (const { scenario } of trials) for (const { transition } of scenario.steps) fired.add(transition);
+        return opened.target.executor(trials, signal);
+      };
+      const { verdicts, notes } = await search({ ...opened, target: { executor } }, 300);
+      expect(verdicts).toEqual({ pass: 300, semanticFailure: 0, concretizationError: 0 });
       expect(notes).toEqual([]);
-      const fired = scenarios.flatMap(({ scenario }) => scenario.steps.map(({ transition }) => transition));
       const planned = [...opened.model.roles].filter(
         ([, role]) => role.kind !== "observe" && !role.isOptional,
       );
-      expect(planned.map(([each]) => each).filter((each) => !fired.includes(each))).toEqual([]);
+      expect(planned.map(([each]) => each).filter((each) => !fired.has(each))).toEqual([]);
     },
   );
 

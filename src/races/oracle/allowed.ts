@@ -17,6 +17,8 @@ import { BLOCKED, type Trace } from "./trace";
 
 export const SKIPPED = "skipped";
 const MAX_CONFIGS = 20_000;
+/** Another tour is cheaper than a long look at one. */
+const MAX_TOUR_CONFIGS = 300;
 const MAX_ORDERS = 24;
 
 /** How a run stands at its end: each call's outcome by its number, and what each observer gives by its name. */
@@ -44,6 +46,7 @@ class Reachable {
    */
   until(holds: (config: Configuration) => boolean, rests = holds): void {
     const { rules } = this;
+    const most = rules.scenario.isTour ? MAX_TOUR_CONFIGS : MAX_CONFIGS;
     const found = new Map(this.configs.map((config) => [keyOfConfig(config), config]));
     const keep = ({ config }: Successor) => found.set(keyOfConfig(config), config);
     const add = (change: Successor) => {
@@ -52,7 +55,7 @@ class Reachable {
     this.configs = [];
     for (const config of found.values()) {
       if (holds(config)) this.configs.push(config);
-      if (found.size >= MAX_CONFIGS || rests(config)) continue;
+      if (found.size >= most || rests(config)) continue;
       for (const each of config.calls) {
         const changes = rules.changesOf(config, each);
         if (changes.length === 0 || each.cancel)
@@ -62,7 +65,7 @@ class Reachable {
       rules.internalChanges(config).forEach(add);
       this.timeoutsIn(config).forEach(keep);
     }
-    this.isCut ||= rules.isCut || found.size >= MAX_CONFIGS;
+    this.isCut ||= rules.isCut || found.size >= most;
   }
 
   /** Time passes only once every call has taken effect. */
@@ -98,6 +101,20 @@ class Reachable {
       if (needs.every(({ call, outcome }) => outcomeIn(config, call) === outcome)) return started(config, id);
       return { ...config, calls: [...config.calls, { call: id, outcome: SKIPPED }] };
     });
+  }
+
+  /** Drops the calls that have ended and that nothing in `rest` looks back on, so that their outcomes do not multiply. */
+  forget(rest: Schedule): void {
+    const wanted = new Set(
+      rest.flatMap(({ event }) => {
+        const { awaits, target } = eventOf(this.rules.scenario, event);
+        return [...awaits, target];
+      }),
+    );
+    this.configs = this.configs.map(({ state, calls }) => ({
+      state,
+      calls: calls.filter(({ call, outcome }) => outcome === undefined || wanted.has(call)),
+    }));
   }
 
   endings(): Ending[] {
@@ -142,7 +159,10 @@ function follow(possible: Reachable, { event, gap }: Schedule[number], mayOverla
   return configs;
 }
 
-/** Whether a right subject can be given a call, under this schedule, for which no transition is enabled. */
+/**
+ * Whether a right subject can be given a call, under this schedule, for which no transition is enabled.
+ * A tour with too many ways to try is taken to.
+ */
 export function makesForbiddenCall(model: ApiModel, scenario: Scenario, schedule: Schedule): boolean {
   const rules = new SuccessorRules(model, scenario);
   const possible = new Reachable(rules, true);
@@ -150,9 +170,11 @@ export function makesForbiddenCall(model: ApiModel, scenario: Scenario, schedule
   const partial = partialCalls(model, scenario);
   const isForbidden = (call: number) => (config: Configuration) =>
     config.calls.some((each) => each.call === call && rules.isUnspecified(config.state, each));
-  for (const slot of schedule.slice(0, schedule.findLastIndex(({ event }) => partial.has(event)) + 1)) {
-    if (possible.isCut) break;
+  const slots = schedule.slice(0, schedule.findLastIndex(({ event }) => partial.has(event)) + 1);
+  for (const [at, slot] of slots.entries()) {
     if (follow(possible, slot).some(isForbidden(slot.event))) return true;
+    if (possible.isCut) return scenario.isTour === true;
+    possible.forget(slots.slice(at + 1));
   }
   return false;
 }

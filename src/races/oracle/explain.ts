@@ -14,6 +14,8 @@ import type { Fired } from "./verdict";
 
 /** A net whose internal transitions never come to rest has infinitely many configurations. */
 const MAX_CONFIGS = 200_000;
+/** Another tour is cheaper than a long search for one. */
+const MAX_TOUR_CONFIGS = 5000;
 const MAX_DEPTH = 2000;
 
 export interface Firing extends Fired {
@@ -98,6 +100,7 @@ export function explain(
   );
   const timedOut = timedOutIn(rules, trace);
   const woken = wokenByTimeoutIn(rules, trace);
+  const maxConfigs = rules.scenario.isTour ? MAX_TOUR_CONFIGS : MAX_CONFIGS;
   const seen = new Set<string>();
   const path: Firing[] = [];
   let best: Explanation = { reached: -1, configs: [], firings: [], isUnspecified: false };
@@ -144,7 +147,7 @@ export function explain(
       entry.kind === "idle" ||
       (entry.kind === "timer" && timedOut.size + woken.length > 0);
     if (mayFire && seen.size === seen.add(`${at} ${keyOfConfig(config)}`).size) return false;
-    if (seen.size > MAX_CONFIGS || path.length > MAX_DEPTH) {
+    if (seen.size > maxConfigs || path.length > MAX_DEPTH) {
       unspecified ??= here(config, at, true);
       return false;
     }

@@ -10,6 +10,8 @@ import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
 
 type Diagnosis = Omit<SemanticFailure, "kind" | "entryIndex" | "firings">;
 
+export const TOO_MANY_ORDERS = "a point with too many firing orders to try";
+
 const IDLE: TraceEntry = { tick: 0, kind: "idle", text: "" };
 /** Every call that is under way takes effect, and then one ends that never began. */
 const DEAD_END: Trace = [IDLE, { tick: 0, kind: "end", event: 0, text: "" }];
@@ -69,10 +71,18 @@ function diagnose(
   if (entry.kind === "end") {
     const event = eventOf(rules.scenario, entry.event);
     const outcomes = outcomesOf(configs, event.id);
-    const owed = outcomes.filter((outcome) => !rules.isTimeout(event.id, outcome));
-    if (owed.length > 0 && timedOutIn(rules, trace).has(event.id)) {
-      const what = `was never woken, and timed out in ${entry.text}. It should have ended in ${either(owed)}.`;
-      return hang(event.id, what, owed);
+    // This call may have been given what was owed to another, whose timeout has yet to show.
+    for (const call of timedOutIn(rules, trace).keys()) {
+      const owed = outcomesOf(configs, call).filter((outcome) => !rules.isTimeout(call, outcome));
+      const isOwed = (config: Configuration) =>
+        outcomesOf([config], call).some((each) => owed.includes(each));
+      if (call === event.id ? owed.length === 0 : !configs.every(isOwed)) continue;
+      const end = trace.find((each) => each.kind === "end" && each.event === call);
+      return hang(
+        call,
+        `was never woken, and timed out in ${end?.text}. It should have ended in ${either(owed)}.`,
+        owed,
+      );
     }
     const expected =
       outcomes.length > 0 ? `the net allows ${either(outcomes)}` : "it should still be blocked";
@@ -129,7 +139,7 @@ function judgedUpTo(scenario: Scenario, { firings, reached, unanswered }: Explan
   const kind = unanswered?.cancel ? "cancel" : unanswered?.task === undefined ? "call" : "timeout";
   const obstacle = unanswered
     ? `a ${kind} of ${eventOf(scenario, unanswered.call).operation} for which no transition is enabled`
-    : "a point with too many firing orders to try";
+    : TOO_MANY_ORDERS;
   return { kind: "pass", firings: plain(firings), unspecified: reached, obstacle };
 }
 

@@ -13,7 +13,7 @@ import { type Move, textOf } from "./space";
 import { type Violation, violationsOf } from "./violations";
 
 export const MAIN_TASK = "main";
-const MAX_EVENTS = 60;
+export const MAX_EVENTS = 60;
 
 /** A to Z, and then A1 and on. */
 export function laneName(count: number): string {

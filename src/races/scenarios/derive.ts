@@ -7,6 +7,7 @@ import { type ApiModel, SET_UP } from "./model";
 import type { Family, Scenario } from "./scenario";
 import { SeedPrefixes } from "./seed-prefixes";
 import { keyOf, type Move } from "./space";
+import { Tours } from "./tours";
 import { type Violation, violationsOf } from "./violations";
 import { RandomWalk } from "./walk";
 
@@ -37,6 +38,7 @@ export class Deriver {
   private readonly banned = new Set<string>();
   private readonly calls: ApiRole[];
   private readonly prefixes: SeedPrefixes;
+  readonly tours: Tours;
   private turn = 0;
 
   constructor(
@@ -47,6 +49,7 @@ export class Deriver {
     this.random = seededRandom(seed);
     this.prefixes = new SeedPrefixes(model, this.random);
     this.calls = [...model.roles.values()].filter(({ kind, isOptional }) => kind === "call" && !isOptional);
+    this.tours = new Tours(model, this.random, this.prefixes, this.calls, (move) => this.isOffered(move));
   }
 
   /** Leaves a call out of the scenarios to come. */
@@ -73,6 +76,11 @@ export class Deriver {
       }
     }
     return undefined;
+  }
+
+  nextTour(): Scenario | undefined {
+    this.prefixes.survey(PREFIXES_PER_TURN, (walk) => this.movesIn(walk));
+    return this.tours.next();
   }
 
   private count(feature: string): number {

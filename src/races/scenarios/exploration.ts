@@ -5,12 +5,19 @@ import { evenly, ordersOf, refine } from "./shape";
 
 /** Faults are spread over scenarios more than over one scenario's schedules, so each gets only a share at first. */
 const FIRST_ALLOWANCE = { legal: 10, "near-legal": 3, "partial-order": 16 };
+const BRIEF_ALLOWANCE = { legal: 3, "near-legal": 3, "partial-order": 4 };
 const MAX_FRONTIER = 5000;
 /** After so many schedules in a row that the net does not allow, a scenario is given up. */
 const MAX_REJECTED = 100;
 
 /** Draws schedules without regard to earlier runs, as the benchmark's baseline does. */
 export type Sampler = (scenario: Scenario, random: Random) => Schedule;
+
+interface Manner {
+  sample?: Sampler;
+  /** It starts with few runs, as in a search that gives more to the scenarios whose runs show something new. */
+  isBrief?: boolean;
+}
 
 /** The search through one scenario's schedules. Each run's trace shows which others there are. */
 export interface Exploration {
@@ -36,6 +43,7 @@ export class TickPlacements implements Exploration {
   private answered = 0;
   private isCut = false;
   private readonly orders: Generator<number[]>;
+  private readonly sample?: Sampler;
   private upcoming?: number[];
   private readonly frontier: Schedule[] = [];
 
@@ -43,11 +51,29 @@ export class TickPlacements implements Exploration {
     readonly scenario: Scenario,
     private readonly random: Random,
     private readonly isAllowed: (schedule: Schedule) => boolean,
-    private readonly sample?: Sampler,
+    { sample, isBrief }: Manner = {},
   ) {
-    this.allowance = FIRST_ALLOWANCE[scenario.family];
-    this.orders = ordersOf(scenario);
+    this.sample = sample;
+    this.allowance = (isBrief ? BRIEF_ALLOWANCE : FIRST_ALLOWANCE)[scenario.family];
+    this.orders = isBrief ? this.distinctOrders() : ordersOf(scenario);
     this.upcoming = this.orders.next().value;
+  }
+
+  /** Passes over each order that differs from an earlier one only in events that are independent in the net. */
+  private *distinctOrders(): Generator<number[]> {
+    const seen = new Set<string>();
+    let skipped = 0;
+    for (const order of ordersOf(this.scenario)) {
+      const key = this.scenario.conflicts
+        .map(({ from, to }) => order.indexOf(from) < order.indexOf(to))
+        .join();
+      if (seen.size < seen.add(key).size) yield order;
+      else {
+        // The subject may tie together what the net does not.
+        this.isCut = true;
+        if (++skipped > MAX_REJECTED) return;
+      }
+    }
   }
 
   get isWaiting(): boolean {
@@ -90,6 +116,8 @@ export class TickPlacements implements Exploration {
     if (!trace || this.sample) return;
     const { finer, isCut } = refine(this.scenario, schedule, trace);
     const hasRoom = this.frontier.length < MAX_FRONTIER;
+    // What matters most is whether the last call is refused while the one before it is under way.
+    if (this.scenario.family === "near-legal") finer.reverse();
     if (hasRoom) this.frontier.push(...finer);
     this.isCut ||= isCut || (!hasRoom && finer.length > 0);
   }

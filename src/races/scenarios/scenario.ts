@@ -67,6 +67,8 @@ export interface Scenario extends Script {
   /** Performed events that no cause orders, and that share a place which one of them changes. */
   conflicts: CausalEdge[];
   broken?: BrokenCondition;
+  /** It is one of the long ones that a search runs once and does not keep. */
+  isTour?: boolean;
 }
 
 /** In a near-legal scenario, the one condition that its last event breaks, and how the API must refuse. */

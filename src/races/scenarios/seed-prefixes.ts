@@ -18,10 +18,10 @@ interface Prefix {
   uses: number;
 }
 
-/** Abstracts a token: it counts only up to three, and tells no identities apart. */
-function outline(value: Value, type: Type | undefined): string {
-  if (type?.kind === "list") return `${Math.min((value as Value[]).length, 3)}`;
-  if (type?.kind === "int") return `${Math.min(value as number, 3)}`;
+/** Abstracts a token: it counts only up to `most`, and tells no identities apart. */
+export function outline(value: Value, type: Type | undefined, most: number): string {
+  if (type?.kind === "list") return `${Math.min((value as Value[]).length, most)}`;
+  if (type?.kind === "int") return `${Math.min(value as number, most)}`;
   return type?.kind === "bool" || type?.kind === "enum" ? `${value}` : "";
 }
 
@@ -44,7 +44,7 @@ export class SeedPrefixes {
   private abstractionOf({ marking }: State): string {
     const places = marking.map(({ size, values }, at) => {
       const { type } = this.model.net.places[at] ?? {};
-      return `${Math.min(size, 3)}:${values.map((value) => outline(value, type)).join("")}`;
+      return `${Math.min(size, 3)}:${values.map((value) => outline(value, type, 3)).join("")}`;
     });
     return places.join();
   }

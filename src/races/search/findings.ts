@@ -1,11 +1,11 @@
 import { getOrInsert } from "../../base/collections";
 import { CannotRun } from "../../base/errors";
-import { wakerOf } from "../oracle/judge";
+import { TOO_MANY_ORDERS, wakerOf } from "../oracle/judge";
 import type { Verdict } from "../oracle/verdict";
 import { contentionOf } from "../scenarios/contention";
 import { NOTHING_TO_RUN } from "../scenarios/derive";
 import { type ApiModel, isOpenEnded } from "../scenarios/model";
-import { eventOf, type Scenario, type ScenarioEvent } from "../scenarios/scenario";
+import { eventOf, type Scenario } from "../scenarios/scenario";
 import { needsFreeThreading, switchesOf } from "../scenarios/switches";
 import type { Failure, JudgedRun, RaceReport, ScenarioResult } from "./types";
 
@@ -53,6 +53,11 @@ function lengthOf({ schedule, trace }: Failure): number {
   return schedule.length + switchesOf(schedule).length / 10 + (needsFreeThreading(trace) ? 1000 : 0);
 }
 
+/** Whether it is a tour that the oracle gave up on. Shorter ones take its place. */
+export function isTooLong({ scenario, verdict }: JudgedRun): boolean {
+  return scenario.isTour === true && verdict.kind === "pass" && verdict.obstacle === TOO_MANY_ORDERS;
+}
+
 export function untried(scenario: Scenario): ScenarioResult {
   return { scenario, runs: 0, verdict: "pass", conflictsCovered: 0, isExhaustive: false };
 }
@@ -63,6 +68,7 @@ export class Findings {
     runs: 0,
     verdicts: { pass: 0, semanticFailure: 0, concretizationError: 0 },
     scenarios: [],
+    tours: 0,
     conflicts: { covered: 0, total: 0 },
     isExhaustive: false,
     failures: [],
@@ -74,6 +80,7 @@ export class Findings {
   /** The kind of each failure in the report. */
   private readonly kinds: string[] = [];
   private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
+  private hasBlocked = false;
 
   constructor(
     private readonly model: ApiModel,
@@ -93,10 +100,8 @@ export class Findings {
 
   /** Warns, after a search of the whole net, if calls can block and no scenario got far enough for that. */
   noteIfNoneBlocked(): void {
-    const { scenarios, failures, errors, runs } = this.report;
-    const blocks = ({ kind, outcome }: ScenarioEvent) => kind === "call" && outcome === undefined;
-    if (runs === 0 || failures.length + errors.length > 0) return;
-    if (scenarios.some(({ scenario }) => scenario.events.some(blocks))) return;
+    const { failures, errors, runs } = this.report;
+    if (runs === 0 || failures.length + errors.length > 0 || this.hasBlocked) return;
     for (const { name, canBlock } of this.model.operations.values())
       if (canBlock)
         this.noteUncontested(
@@ -130,13 +135,18 @@ export class Findings {
     report.runs++;
     report.verdicts[verdict.kind]++;
     report.overlaps += Number(hasOverlap(run));
-    this.tally(run);
+    // There are thousands of tours, and each is long.
+    if (run.scenario.isTour) report.tours++;
+    else this.tally(run);
+    this.hasBlocked ||= run.scenario.events.some(
+      ({ kind, outcome }) => kind === "call" && outcome === undefined,
+    );
     for (const { kind, text } of run.trace) if (kind === "note") this.note(text);
     if (verdict.kind === "semanticFailure") this.keep({ ...run, verdict, foundAt: report.runs });
     else if (verdict.kind === "concretizationError") {
       const isNew = report.errors.every((each) => each.verdict.message !== verdict.message);
       if (isNew && report.errors.length < MAX_ERRORS) report.errors.push({ ...run, verdict });
-    } else if (verdict.unspecified !== undefined && !isOpenEnded(this.model))
+    } else if (verdict.unspecified !== undefined && !isOpenEnded(this.model) && !isTooLong(run))
       this.note(`Some runs were judged only up to ${verdict.obstacle}.`);
   }
 

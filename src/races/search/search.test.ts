@@ -32,7 +32,7 @@ function search(
   return searchRaces(model, pythonExecutor(sandbox, model, binding), {
     seconds: 1000,
     secondsAfterFailure: 0,
-    maxRuns: 8000,
+    maxRuns: 1500,
     ...options,
   });
 }
@@ -87,7 +87,7 @@ test.each(PYTHON_NETS)("%s raises no false alarm", async (name) => {
     ...(name === "channel" ? [] : [REWRITES]),
   ];
   for (const text of subjects) {
-    const { verdicts, runs, notes } = await search(open(name, text), { maxRuns: text ? 300 : 500 });
+    const { verdicts, runs, notes } = await search(open(name, text), { maxRuns: 240 });
     expect(verdicts).toEqual({ pass: runs, semanticFailure: 0, concretizationError: 0 });
     expect(runs).toBeGreaterThan(200);
     expect(notes).toEqual(

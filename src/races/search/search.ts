@@ -2,12 +2,14 @@ import { seededRandom } from "../../base/random";
 import { makesForbiddenCall } from "../oracle/allowed";
 import { judgeRun } from "../oracle/judge";
 import type { Trace } from "../oracle/trace";
+import { Behaviours } from "../scenarios/behaviours";
 import { Deriver } from "../scenarios/derive";
 import { type Exploration, TickPlacements } from "../scenarios/exploration";
 import { Interleavings } from "../scenarios/interleavings";
 import { type ApiModel, isOpenEnded } from "../scenarios/model";
+import { asPlanned } from "../scenarios/planned";
 import { eventOf, isPerformed, type Scenario, type Schedule } from "../scenarios/scenario";
-import { Findings } from "./findings";
+import { Findings, isTooLong } from "./findings";
 import { shrinkAll } from "./shrink";
 import type { Executor, RaceReport, SearchOptions, Trial } from "./types";
 
@@ -17,11 +19,16 @@ const FIRST_BATCH = 12;
 const LARGEST_BATCH = 160;
 /** The most scenarios to try for one batch, since the net may allow no schedule of any that is left. */
 const MAX_ADMITTED = 1000;
+/** Of the runs. The short scenarios have the other orders and the refused calls, which matter most if calls yield. */
+const TOUR_SHARE = { usual: 0.75, yielding: 0.4 };
+/** How many more runs a scenario earns with one that shows a new behaviour. */
+const RUNS_FOR_NEWS = 2;
 /** An adapter that has gone wrong this often, and more often than not, will not get better. */
 const MAX_ADAPTER_ERRORS = 50;
 const PROGRESS_MILLISECONDS = 250;
 
-type Job = Trial & { exploration: Exploration };
+/** A tour belongs to no exploration. */
+type Job = Trial & { exploration?: Exploration };
 
 class Search {
   readonly findings: Findings;
@@ -35,6 +42,7 @@ class Search {
   private readonly overlapped = new Map<string, number>();
   private isCut = false;
   private handedOut = 0;
+  private readonly behaviours = new Behaviours();
 
   constructor(
     private readonly model: ApiModel,
@@ -55,6 +63,23 @@ class Search {
     return isOver && !this.isCut && this.options.scenarios !== undefined;
   }
 
+  /** Threads have their own search of schedules, and a learned net ends within a few steps. */
+  private get makesTours(): boolean {
+    return this.deriver !== undefined && !this.options.usesThreads && !isOpenEnded(this.model);
+  }
+
+  /** A tour has far too many schedules to go through, so it is run once. */
+  private nextTour(): Trial | undefined {
+    const { model, random, options } = this;
+    const scenario = this.deriver?.nextTour();
+    if (!scenario) return undefined;
+    const schedule =
+      options.sample?.(scenario, random) ?? asPlanned(model, scenario, random, this.behaviours.yielding);
+    if (!makesForbiddenCall(model, scenario, schedule)) return { scenario, schedule };
+    this.deriver?.tours.shorten();
+    return undefined;
+  }
+
   private admit(): Exploration | undefined {
     const scenario = this.given.shift() ?? this.deriver?.next();
     if (!scenario) {
@@ -70,7 +95,11 @@ class Search {
       (isOpenEnded(this.model) && scenario.events.filter(isPerformed).length === 1)
     )
       return new Interleavings(this.model, scenario, this.random, this.overlapped);
-    return new TickPlacements(scenario, this.random, isAllowed, this.options.sample);
+    const { sample } = this.options;
+    return new TickPlacements(scenario, this.random, isAllowed, {
+      sample,
+      isBrief: this.makesTours,
+    });
   }
 
   /** Empty if all depends on runs that are under way, or nothing is left. */
@@ -89,6 +118,9 @@ class Search {
       }
     };
     this.model.space.tidy();
+    const share = this.behaviours.yielding.size > 0 ? TOUR_SHARE.yielding : TOUR_SHARE.usual;
+    const tours = this.makesTours && this.given.length === 0 ? Math.floor(size * share) : 0;
+    for (let count = 0; count < tours; count++) jobs.push(...[this.nextTour() ?? []].flat());
     for (const exploration of this.active) draw(exploration);
     for (let count = 0; jobs.length < size && count < MAX_ADMITTED; count++) {
       const exploration = this.admit();
@@ -100,26 +132,31 @@ class Search {
     return jobs;
   }
 
-  record(jobs: Job[], traces: Trace[]): void {
-    for (const [at, job] of jobs.entries()) {
-      const trace = traces[at];
-      const unoffered = trace?.find((entry) => entry.kind === "unoffered");
-      if (unoffered?.kind === "unoffered") {
-        const event = eventOf(job.scenario, unoffered.event);
-        this.deriver?.ban(event);
-        this.findings.note(`The subject does not offer ${event.operation}, so scenarios leave it out.`);
-        job.exploration.allowance = 0;
-      }
-      const run = trace && !unoffered ? judgeRun(this.model, job, trace) : undefined;
-      if (run) this.findings.add(run);
-      if (run?.verdict.kind === "semanticFailure")
-        this.options.onFailure?.({ ...run, verdict: run.verdict, foundAt: this.findings.report.runs });
-      // A run in which the adapter went wrong says nothing of the subject.
-      const isSound = run?.verdict.kind !== "concretizationError";
-      job.exploration.record(job.schedule, run && isSound ? trace : undefined);
-      const result = this.findings.resultOf(job.scenario);
-      if (result) result.isExhaustive = job.exploration.isExhaustive;
+  private recordRun({ exploration, ...trial }: Job, trace: Trace | undefined): void {
+    const unoffered = trace?.find((entry) => entry.kind === "unoffered");
+    if (unoffered?.kind === "unoffered") {
+      const event = eventOf(trial.scenario, unoffered.event);
+      this.deriver?.ban(event);
+      this.findings.note(`The subject does not offer ${event.operation}, so scenarios leave it out.`);
+      if (exploration) exploration.allowance = 0;
     }
+    const run = trace && !unoffered ? judgeRun(this.model, trial, trace) : undefined;
+    if (run) this.findings.add(run);
+    if (run && isTooLong(run)) this.deriver?.tours.shorten();
+    if (run?.verdict.kind === "semanticFailure")
+      this.options.onFailure?.({ ...run, verdict: run.verdict, foundAt: this.findings.report.runs });
+    // A run in which the adapter went wrong says nothing of the subject.
+    const sound = run && run.verdict.kind !== "concretizationError" ? trace : undefined;
+    const isNews = sound && this.makesTours && this.behaviours.add(trial.scenario, sound);
+    if (!exploration) return;
+    if (isNews) exploration.allowance += RUNS_FOR_NEWS;
+    exploration.record(trial.schedule, sound);
+    const result = this.findings.resultOf(trial.scenario);
+    if (result) result.isExhaustive = exploration.isExhaustive;
+  }
+
+  record(jobs: Job[], traces: Trace[]): void {
+    for (const [at, job] of jobs.entries()) this.recordRun(job, traces[at]);
     this.active = this.active.filter((exploration) => {
       const { allowance } = exploration;
       if (exploration.isWaiting || (!exploration.isDone && exploration.taken < allowance)) return true;

@@ -17,6 +17,7 @@ import type { Executor, Failure, SearchOptions, Trial } from "./types";
 
 /** For each failure. */
 const SHRINK_MILLISECONDS = 4000;
+const BATCH = 24;
 
 /** A scenario with just the events of this schedule, in its order, if the net has one. */
 function rebuild(model: ApiModel, original: Scenario, slots: Schedule): Trial | undefined {
@@ -68,9 +69,20 @@ function without(scenario: Scenario, slots: Schedule, ids: number[]): Schedule[]
   return [slots.filter(isKept), inherited.filter(isKept)];
 }
 
+/** A long run loses whole stretches, as in delta debugging: each half, then each quarter, and so on. */
+function withoutStretches({ scenario, schedule }: Trial): Schedule[] {
+  const ids = schedule.map(({ event }) => event);
+  const simpler: Schedule[] = [];
+  for (let length = Math.floor(ids.length / 2); length > 2; length = Math.floor(length / 2))
+    for (let at = 1; at < ids.length; at += Math.ceil(length / 2))
+      simpler.push(...without(scenario, schedule, ids.slice(at, at + length)));
+  return simpler;
+}
+
 /** The ways to make a failing run simpler, the boldest first. Whether one still fails is for a run to show. */
 const SIMPLIFICATIONS: ((run: Trial) => Schedule[])[] = [
   ({ schedule }) => schedule.map((_, at) => schedule.slice(0, at)),
+  withoutStretches,
   ({ scenario, schedule }) => schedule.flatMap(({ event }) => without(scenario, schedule, [event])),
   ({ scenario, schedule }) => {
     const ids = schedule.map(({ event }) => event);
@@ -85,13 +97,17 @@ const SIMPLIFICATIONS: ((run: Trial) => Schedule[])[] = [
   ({ schedule }) => switchesOf(schedule).map((_, at, all) => withSwitches(schedule, all.toSpliced(at, 1))),
 ];
 
-/** A trial for each of these simpler schedules of a scenario that the net can play, the shortest first. */
-function trialsOf(model: ApiModel, scenario: Scenario, schedules: Schedule[]): Trial[] {
-  const distinct = new Map(schedules.map((slots) => [JSON.stringify(slots), slots]));
-  return [...distinct.values()]
-    .sort((a, b) => a.length - b.length)
-    .flatMap((slots) => rebuild(model, scenario, slots) ?? [])
-    .filter((trial) => !makesForbiddenCall(model, trial.scenario, trial.schedule));
+/** The simpler runs that the net can play, a batch at a time, since the rest are not needed once one fails. */
+function* simplerThan(model: ApiModel, run: Trial): Generator<Trial[]> {
+  for (const simplification of SIMPLIFICATIONS) {
+    const distinct = new Map(simplification(run).map((slots) => [JSON.stringify(slots), slots]));
+    const schedules = [...distinct.values()].sort((a, b) => a.length - b.length);
+    while (schedules.length > 0)
+      yield schedules
+        .splice(0, BATCH)
+        .flatMap((slots) => rebuild(model, run.scenario, slots) ?? [])
+        .filter(({ scenario, schedule }) => !makesForbiddenCall(model, scenario, schedule));
+  }
 }
 
 /** The first simpler run that still fails in the same layer. */
@@ -101,8 +117,7 @@ async function simplify(
   failure: Failure,
   signal?: AbortSignal,
 ): Promise<Failure | undefined> {
-  for (const simplification of SIMPLIFICATIONS) {
-    const trials = trialsOf(model, failure.scenario, simplification(failure));
+  for (const trials of simplerThan(model, failure)) {
     const traces = trials.length > 0 ? await executor(trials, signal) : [];
     for (const [at, trace] of traces.slice(0, trials.length).entries()) {
       const { verdict, ...run } = judgeRun(model, trials[at] as Trial, trace);

@@ -79,8 +79,10 @@ export interface ScenarioResult {
 export interface RaceReport {
   runs: number;
   verdicts: Record<Verdict["kind"], number>;
-  /** The scenarios that were run, in that order. */
+  /** The scenarios that were run, in that order, but for tours. */
   scenarios: ScenarioResult[];
+  /** How many of the runs were of tours. */
+  tours: number;
   /** Conflicts of partial-order scenarios, and those that ran in both orders. */
   conflicts: { covered: number; total: number };
   /** Whether no scenario and no schedule was left. */
