@@ -7,6 +7,7 @@ import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
 import { save } from "../../src/cli/files";
 import { numberWhere } from "../../src/cli/flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../../src/cli/llm-flags";
+import { replaceFetch } from "../../src/cli/network";
 import type { Experiment } from "../../src/llm/records";
 import { formatShare, formatTokens, METRIC_NAMES, METRICS, rowsOf } from "../../src/paths/experiment/metrics";
 import { CONTESTANTS, changedSince, needsLlm, newExperiment } from "../../src/paths/experiment/plan";
@@ -113,6 +114,7 @@ const program = new Command("npm run bench:llm --")
   )
   .option("--out <workspace>", "a workspace file with every prompt and reply; a stopped run goes on from it");
 
+replaceFetch();
 await addLlmOptions(program)
   .action(async (names: string[], flags: Flags) => {
     const [sandbox, z3] = [startSandbox(), startZ3()];

@@ -35,7 +35,7 @@ async function fittingIn(sandbox: Sandbox, parse: ParsePython, { files, source }
   const fitting = module.functions
     .map((focal) => analyse(module, focal, { criterion: "minimal" }))
     .filter(({ focal, paths: { length } }) => {
-      const { prompt } = codePrompt({ module, focal, moduleName: source }, true);
+      const { prompt } = codePrompt({ module, focal, moduleName: source }, "context");
       const isSmall = length <= PATHS.most && prompt.length <= LONGEST_CONTEXT;
       return !focal.nested && length >= PATHS.fewest && isSmall;
     });

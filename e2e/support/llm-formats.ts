@@ -6,6 +6,8 @@ export interface Said {
   text: string;
   reasoning?: string;
   isCut?: boolean;
+  /** In the place of the usual reason for ending. */
+  reason?: string;
 }
 
 /** An answer with an error status. */
@@ -64,11 +66,12 @@ function chat(reasoningField: string, root = "/v1"): Format {
     read: (path, { model, messages }) =>
       path === "/chat/completions" ? { model, prompt: textOf(messages.at(-1).content) } : undefined,
     object: (body) => ("max_tokens" in body ? undefined : "this server knows only max_tokens"),
-    events: ({ text, reasoning, isCut }, { stream_options }) => [
+    events: ({ text, reasoning, isCut, reason }, { stream_options }) => [
       delta({ role: "assistant", content: "" }),
       ...pieces(reasoning).map((piece) => delta({ [reasoningField]: piece })),
       ...pieces(text).map((content) => delta({ content })),
-      delta({}, isCut ? "length" : "stop") + (stream_options?.include_usage ? chunk([], { usage }) : ""),
+      delta({}, reason ?? (isCut ? "length" : "stop")) +
+        (stream_options?.include_usage ? chunk([], { usage }) : ""),
       "data: [DONE]\n\n",
     ],
     models: {
@@ -122,7 +125,7 @@ const anthropic: Format = {
     !("temperature" in body)
       ? undefined
       : "A browser must send both headers and max_tokens, and no temperature.",
-  events: ({ text, reasoning, isCut }) => [
+  events: ({ text, reasoning, isCut, reason }) => [
     event("message_start", {
       message: {
         id: "msg_1",
@@ -142,7 +145,7 @@ const anthropic: Format = {
       event("content_block_stop", { index }),
     ]),
     event("message_delta", {
-      delta: { stop_reason: isCut ? "max_tokens" : "end_turn", stop_sequence: null },
+      delta: { stop_reason: reason ?? (isCut ? "max_tokens" : "end_turn"), stop_sequence: null },
       usage: { output_tokens: TOKENS.output },
     }),
     event("message_stop"),
@@ -176,11 +179,11 @@ const gemini: Format = {
     return model ? { model, prompt: textOf(contents.at(-1).parts) } : undefined;
   },
   object: ({ generationConfig }) => (generationConfig?.maxOutputTokens ? undefined : "no limit was sent"),
-  events: ({ text, reasoning, isCut }) => [
+  events: ({ text, reasoning, isCut, reason }) => [
     ...pieces(reasoning).map((piece) => data(candidate([{ text: piece, thought: true }]))),
     ...pieces(text).map((piece) => data(candidate([{ text: piece }]))),
     data({
-      ...candidate([{ text: "" }], { finishReason: isCut ? "MAX_TOKENS" : "STOP" }),
+      ...candidate([{ text: "" }], { finishReason: reason ?? (isCut ? "MAX_TOKENS" : "STOP") }),
       usageMetadata: {
         promptTokenCount: TOKENS.input,
         candidatesTokenCount: TOKENS.output,

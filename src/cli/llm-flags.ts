@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { describeError, UserError } from "../base/errors";
 import { connectLlm, listModels } from "../llm/connect";
 import type { Endpoint, Llm } from "../llm/llm";
-import { DEFAULT_CAPS, metered, NO_USAGE, type Usage, usualReplyTokens } from "../llm/meter";
+import { DEFAULT_CAPS, metered, NO_USAGE, replyCaps, type Usage } from "../llm/meter";
 import { findProvider, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../llm/providers";
 import { DEFAULT_REPAIRS } from "../llm/repair-loop";
 import { numberWhere } from "./flags";
@@ -84,11 +84,11 @@ export async function openLlm(flags: LlmFlags): Promise<{ model: Llm; name: stri
   const caps = {
     requests: flags.maxRequests,
     tokens: flags.maxTokens,
-    replyTokens: flags.replyTokens ?? usualReplyTokens(provider),
+    ...replyCaps(provider, flags.replyTokens),
   };
   let usage = NO_USAGE;
   const model = metered(
-    await connectLlm({ ...address, model: name, temperature: flags.temperature }),
+    await connectLlm({ ...address, model: name, temperature: flags.temperature }, console.error),
     caps,
     (latest) => {
       usage = latest;

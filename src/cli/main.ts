@@ -16,6 +16,7 @@ import { addTidyCommand } from "./commands/tidy";
 import { fileError } from "./files";
 import { numberWhere } from "./flags";
 import { addPartOptions } from "./link-parts";
+import { replaceFetch } from "./network";
 import { serveCommand } from "./serve";
 import { failOnShortWrite, printOnlyText } from "./terminal";
 
@@ -53,6 +54,7 @@ addGradeCommand(program);
 addExerciseCommands(program);
 addNetCommands(program);
 
+replaceFetch();
 failOnShortWrite(process.stdout);
 printOnlyText(process.stdout);
 printOnlyText(process.stderr);

@@ -2,13 +2,13 @@ import { z } from "zod/mini";
 import { diagnose } from "./faults";
 import { type Endpoint, LlmError } from "./llm";
 import { PROVIDERS } from "./providers";
-import { headersFor, rootOf, send } from "./transport";
+import { headersFor, rootOf, send, withQuery } from "./transport";
 
 /** Anthropic and Gemini give their lists in small pages unless asked for more. */
 const WHOLE_LIST = { anthropic: "?limit=1000", gemini: "?pageSize=1000", openai: "", compatible: "" };
 /** OpenAI's list does not say what each model is for. */
 const NOT_FOR_CHAT =
-  /embed|whisper|tts|dall-e|image|audio|realtime|moderation|transcribe|sora|^(babbage|davinci)/;
+  /embed|whisper|tts|dall-e|image|audio|realtime|moderation|transcribe|sora|turbo-instruct|^(babbage|davinci)/;
 
 const listSchema = z.union([
   // Ollama with no model gives null.
@@ -23,10 +23,12 @@ const listSchema = z.union([
 export async function fetchModels(endpoint: Endpoint, signal?: AbortSignal): Promise<string[]> {
   const { speaks } = PROVIDERS[endpoint.provider];
   const url = `${rootOf(endpoint)}/models${WHOLE_LIST[speaks]}`;
-  const response = await send(url, { headers: headersFor(endpoint), signal }).catch(async (failure) => {
-    signal?.throwIfAborted();
-    throw await diagnose(failure, endpoint, signal);
-  });
+  const response = await send(withQuery(url, endpoint), { headers: headersFor(endpoint), signal }).catch(
+    async (failure) => {
+      signal?.throwIfAborted();
+      throw await diagnose(failure, endpoint, signal);
+    },
+  );
   const { data: list } = listSchema.safeParse(await response.json().catch(() => undefined));
   if (!list) throw new LlmError(`${url} is no list of models. Check the base URL, or type the model's name.`);
   const names =

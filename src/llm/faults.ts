@@ -1,5 +1,6 @@
-import { type Endpoint, type FaultKind, LlmError } from "./llm";
-import { PROVIDERS } from "./providers";
+import { type Endpoint, estimateTokens, type FaultKind, LlmError, type Reply } from "./llm";
+import { PROVIDERS, type ProviderName } from "./providers";
+import { LIMIT_TOO_LARGE } from "./quirks";
 import { NoAnswer, Refusal } from "./transport";
 
 // The status alone does not tell: Gemini refuses a key with 400, Anthropic an empty account with 400,
@@ -14,6 +15,8 @@ const BUSY = /overloaded|loading model|model is loading|UNAVAILABLE/;
 function kindOf({ status, body }: Refusal): FaultKind {
   if (status === 401 || WRONG_KEY.test(body)) return "key";
   if (status === 402 || NO_CREDIT.test(body) || (status === 429 && DAILY_LIMIT.test(body))) return "credit";
+  if (status !== 429 && LIMIT_TOO_LARGE.test(body) && !/context (length|size|window)/i.test(body))
+    return "limit";
   if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(body)) return "length";
   if (status === 429 || /rate_limit/.test(body)) return "rate";
   if ([502, 503, 504, 529].includes(status) || BUSY.test(body)) return "busy";
@@ -40,7 +43,13 @@ function wordsOf(body: string): string {
   try {
     const [data] = [JSON.parse(body)].flat();
     const words = [data.error?.message, data.error, data.message, data.detail];
-    return words.find((each) => typeof each === "string") ?? body;
+    const own = words.find((each) => typeof each === "string") ?? body;
+    // OpenRouter says only "Provider returned error", and has the provider's own words here.
+    const { raw, reasons } = (data.error ?? data).metadata ?? {};
+    const passedOn = raw ?? reasons?.join?.(", ");
+    return passedOn
+      ? `${own}: ${wordsOf(typeof passedOn === "string" ? passedOn : JSON.stringify(passedOn))}`
+      : own;
   } catch {
     return /^\s*</.test(body) ? "a web page came back" : body;
   }
@@ -51,15 +60,44 @@ const REMEDIES: Partial<Record<FaultKind, string>> = {
   credit: "The account has no credit left. Add some, or use the built-in solver.",
   rate: "The rate limit has not lifted. Wait, then try again.",
   busy: "The server is loading its model or is overloaded. Wait, then try again.",
+  limit: "Lower the limit on the tokens in a reply.",
   stream: "The reply broke off. Try again.",
 };
 
+function remedyForLength(provider: ProviderName): string {
+  return `The prompt is too long for this model. ${PROVIDERS[provider].toLengthen ?? "Choose a model with a longer context"}.`;
+}
+
+/** No context is shorter, so a lower count is one of only the tokens that were not cached. */
+const SHORTEST_CONTEXT = 250;
+
+/**
+ * Ollama and LM Studio may drop a part of a prompt and answer all the same. Only their count tells: it is far below
+ * the estimate, or just that of a whole context or of half of one.
+ */
+export function cutPromptFault(
+  prompt: string,
+  { tokens }: Reply,
+  { provider, baseUrl }: Endpoint,
+): LlmError | undefined {
+  const { input } = tokens;
+  // A margin or a ruled line is one token, however long.
+  const estimate = estimateTokens(prompt.replace(/(.)\1{2,}/g, "$1$1"));
+  const isWholeContext = input >= 2000 && Math.abs(input - 2 ** Math.round(Math.log2(input))) <= 3;
+  const mayCut = !PROVIDERS[provider].isHosted && provider !== "llama.cpp" && !tokens.isEstimate;
+  if (!mayCut || input < SHORTEST_CONTEXT || input >= estimate * (isWholeContext ? 0.9 : 0.55))
+    return undefined;
+  const cause = `${new URL(baseUrl).host} cut the prompt: it read ${input} of about ${estimate} tokens.`;
+  return new LlmError(`${cause} ${remedyForLength(provider)}`, "length", undefined, tokens);
+}
+
 function remedyFor(kind: FaultKind, { status, body }: Refusal, { provider }: Endpoint): string {
-  const { toLengthen = "Choose a model with a longer context", toAllow } = PROVIDERS[provider];
+  const { toAllow } = PROVIDERS[provider];
   if (kind === "credit" && DAILY_LIMIT.test(body))
     return "Today's quota is used up. Choose another model, add credit, or go on tomorrow.";
-  if (kind === "length")
-    return `The prompt is too long for this model. ${toLengthen}. For a function's tests, the constraints strategy sends the function alone.`;
+  if (kind === "length") return remedyForLength(provider);
+  if (/content.?(filter|management)|moderation|flagged/i.test(body))
+    return "The provider's filter refused the prompt. Choose another model, or use the built-in solver.";
   if (REMEDIES[kind]) return REMEDIES[kind];
   if (/data policy/i.test(body))
     return "Pathwise asks for a provider that does not store prompts, and this model has none. Choose another model.";
@@ -97,6 +135,17 @@ async function explainSilence(cause: string, endpoint: Endpoint, signal?: AbortS
     );
   }
   const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+  // Every browser on iOS is Safari within.
+  if (
+    page?.protocol === "https:" &&
+    protocol === "http:" &&
+    isLoopback &&
+    navigator.vendor.startsWith("Apple")
+  )
+    return new LlmError(
+      `Safari does not let an https page call ${host}, even if the server is running. Open this page in Chrome or Firefox, or serve it from your own computer with the command pathwise.`,
+      "cors",
+    );
   const browsers =
     page?.protocol !== "https:" || protocol === "https:"
       ? ""
@@ -126,6 +175,11 @@ export async function diagnose(
   endpoint: Endpoint,
   signal?: AbortSignal,
 ): Promise<LlmError> {
+  if (failure instanceof NoAnswer && failure.isSlow)
+    return new LlmError(
+      `${new URL(endpoint.baseUrl).host} is running, but took too long to answer. Choose a smaller model.`,
+      "down",
+    );
   if (failure instanceof NoAnswer) return explainSilence(failure.message, endpoint, signal);
   const refusal = asRefusal(failure);
   const kind = kindOf(refusal);

@@ -17,6 +17,8 @@ export interface Reply {
   reasoning: string;
   /** It ended at the limit on tokens, and not where the model chose. */
   isCut: boolean;
+  /** The provider's own reason, where it ended the reply for neither of the usual two. */
+  stoppedBy?: string;
   tokens: { input: number; output: number; isEstimate?: boolean };
 }
 
@@ -29,12 +31,35 @@ export interface AskOptions {
   onWait?: (status: string) => void;
 }
 
+/** Counts useless replies in a row, since each further one would cost time or money for nothing. */
+export interface Patience {
+  /** `wanted` names what the reply should have held, such as a test. */
+  note(reply: Reply, isUseful: boolean, wanted: string): void;
+  /** Throws once there is no point in asking again. */
+  check(): void;
+  /** Work that has got nothing from the model has failed too, however few its requests. */
+  checkAtEnd(): void;
+}
+
 export interface Llm {
   complete(prompt: string, options: AskOptions): Promise<Reply>;
+  /** Whoever reads a reply tells it whether that was of any use. */
+  patience?: Patience;
 }
 
 export type FaultKind =
-  "key" | "credit" | "rate" | "busy" | "length" | "cors" | "down" | "stream" | "cap" | "request";
+  | "key"
+  | "credit"
+  | "rate"
+  | "busy"
+  | "length"
+  | "limit"
+  | "useless"
+  | "cors"
+  | "down"
+  | "stream"
+  | "cap"
+  | "request";
 
 /** Its message says what to do about it. */
 export class LlmError extends UserError {
@@ -43,6 +68,8 @@ export class LlmError extends UserError {
     readonly kind: FaultKind = "request",
     /** How long the provider asks to be left alone. */
     readonly seconds?: number,
+    /** What the failed request has used all the same. */
+    readonly tokens?: Reply["tokens"],
   ) {
     super(message);
   }

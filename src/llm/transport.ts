@@ -13,19 +13,41 @@ export class Refusal extends Error {
 }
 
 /** The request got no answer at all, or none that a browser lets the page read. */
-export class NoAnswer extends Error {}
+export class NoAnswer extends Error {
+  constructor(
+    message: string,
+    /** The server took the request, and then sent nothing for as long as one waits. */
+    readonly isSlow = false,
+  ) {
+    super(message);
+  }
+}
 
 /** Anthropic refuses a page that does not say that it is one. */
-export const BROWSER_ACCESS = { "anthropic-dangerous-direct-browser-access": "true" };
+const BROWSER_ACCESS = { "anthropic-dangerous-direct-browser-access": "true" };
 
-export function headersFor({ provider, key }: Endpoint): Record<string, string> {
+/** Azure OpenAI, or a gateway in its form. */
+export function isAzure({ baseUrl }: Endpoint): boolean {
+  const { hostname, searchParams } = new URL(baseUrl);
+  return hostname.endsWith(".azure.com") || searchParams.has("api-version");
+}
+
+/** Azure names its version in the query of the base URL. */
+export function withQuery(address: string, { baseUrl }: Endpoint): string {
+  const url = new URL(address);
+  for (const [name, value] of new URL(baseUrl).searchParams) url.searchParams.set(name, value);
+  return url.href;
+}
+
+export function headersFor(endpoint: Endpoint): Record<string, string> {
+  const { provider, key } = endpoint;
   switch (PROVIDERS[provider].speaks) {
     case "anthropic":
       return { "x-api-key": key, "anthropic-version": "2023-06-01", ...BROWSER_ACCESS };
     case "gemini":
       return { "x-goog-api-key": key };
     default:
-      return key ? { authorization: `Bearer ${key}` } : {};
+      return key ? { authorization: `Bearer ${key}`, ...(isAzure(endpoint) && { "api-key": key }) } : {};
   }
 }
 
@@ -37,8 +59,8 @@ export async function send(url: string, init: RequestInit): Promise<Response> {
   const response = await fetch(url, { ...init, headers, redirect: "manual", credentials: "omit" }).catch(
     (error: Error) => {
       init.signal?.throwIfAborted();
-      const { code, message } = Object(error.cause ?? error);
-      throw new NoAnswer(message || code);
+      const { code, message } = Object(Object(error.cause).cause ?? error.cause ?? error);
+      throw new NoAnswer(message || code, code === "UND_ERR_HEADERS_TIMEOUT");
     },
   );
   if (response.type === "opaqueredirect") throw new Refusal(302, "");
@@ -91,7 +113,7 @@ export function noStoreFields({ provider, baseUrl }: Endpoint): Record<string, u
 /** People paste the whole address from a provider's documentation, or only its host. */
 export function rootOf({ provider, baseUrl }: Endpoint): string {
   const { origin, pathname } = new URL(baseUrl);
-  const path = pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages|models)$/, "");
+  const path = pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|responses|messages|models)$/, "");
   const usual = PROVIDERS[provider].baseUrl;
   return origin + (path || (usual && new URL(usual).pathname));
 }

@@ -10,6 +10,7 @@ import {
   field,
   isDefinition,
   lineOf,
+  linesOf,
   nameOf,
   partsOf,
   withDecorators,
@@ -75,4 +76,21 @@ export function selectFocal(module: PythonModule, focal: PythonFunction): Contex
   const pieces = selectContext(module, focal);
   const header = pieces.find(({ part }) => part === "its class");
   return pieces.filter((piece) => piece === header || piece.part === "focal function");
+}
+
+const MOST_NEAR_LINES = 15;
+const MOST_NEAR_CHARACTERS = 1000;
+
+/** For a model with little room: the short pieces of context, without the globals that the function does not name. */
+export function selectNearest(module: PythonModule, focal: PythonFunction): ContextPiece[] {
+  const needed = selectFocal(module, focal).map(({ line }) => line);
+  const names = namesIn(focal.node);
+  const named = partsOf(module.root)
+    .filter((node) => namesBoundBy(node).some((name) => names.has(name)))
+    .map((node) => lineOf(module, node));
+  return selectContext(module, focal).filter(({ part, line, endLine }) => {
+    const isShort =
+      endLine - line < MOST_NEAR_LINES && linesOf(module, line, endLine).length < MOST_NEAR_CHARACTERS;
+    return needed.includes(line) || (isShort && (part !== "imports and globals" || named.includes(line)));
+  });
 }

@@ -132,6 +132,7 @@ export async function writeWithLlm(
       else if (!verdicts) job.onNote?.(`${name}: ${NOT_ASKED}`);
       else if (job.analyses.length === 1) job.onNote?.("No path was missed, so the LLM was not asked.");
     }
+    llm.model.patience?.checkAtEnd();
   } catch (error) {
     if (!(error instanceof LlmError)) throw error;
     return { proofs: prover.proofs, fault: error };

@@ -27,7 +27,7 @@ export function previewsOf(
 ): Preview[] {
   const { parse, analysis } = context;
   const subject = subjectOf(context);
-  const code = codePrompt(subject, RECIPES[strategy].hasContext);
+  const code = codePrompt(subject, RECIPES[strategy].extent);
 
   if (!RECIPES[strategy].isByPath) {
     const first =

@@ -1,8 +1,9 @@
 import { answered, type Exchange, type ReplyChange, unsent } from "../../llm/exchange";
 import { type Llm, LlmError, type Reply } from "../../llm/llm";
+import { whyUseless } from "../../llm/patience";
 import type { Path } from "../path";
 import { type Candidate, supportsOfFile } from "../test-file/candidate";
-import type { Prompt } from "./prompt";
+import { codePrompt, type Extent, type Prompt } from "./prompt";
 import { type Expectation, readReply } from "./reply/read";
 import type { CodeUnderTest } from "./subject";
 import { describeAttempt, isGood, isolate, type TestAttempt, type TrialContext, tryOut } from "./trial";
@@ -18,14 +19,17 @@ export interface ConversationOptions extends TrialContext {
 
 export interface Conversation extends ConversationOptions {
   subject: CodeUnderTest;
-  /** The code that the LLM is shown, with which every prompt begins. */
-  code: Prompt;
+  /** How much a prompt holds. It shrinks when the model has no room for one, and stays so. */
+  room: { extent: Extent; showsEarlier: boolean };
 }
+
+/** Makes a prompt from the code, with which every prompt begins, and from the tests that it may show. */
+export type PromptMaker = (code: Prompt, earlier: Candidate[]) => Prompt;
 
 /** Puts on record what was done to a reply, and what came of it. */
 type Recorder = (changes: ReplyChange[], attempts: TestAttempt[]) => void;
 
-export async function ask(
+async function askOnce(
   conversation: Conversation,
   title: string,
   prompt: Prompt,
@@ -52,6 +56,40 @@ export async function ask(
   return { reply, record };
 }
 
+/** Gives up the least that helps, and says what that was. Nothing if only the function is left. */
+function makeRoom({ room }: Conversation): string | undefined {
+  if (room.showsEarlier) {
+    room.showsEarlier = false;
+    return "without the earlier tests";
+  }
+  if (room.extent === "function") return undefined;
+  room.extent = room.extent === "context" ? "nearest" : "function";
+  return room.extent === "nearest" ? "with less of its context" : "with the function alone";
+}
+
+/** A prompt that is too long for the model goes again with less in it, and always with the whole function. */
+export async function ask(
+  conversation: Conversation,
+  title: string,
+  make: PromptMaker,
+  { path, earlier = [] }: { path?: Path; earlier?: Candidate[] } = {},
+): Promise<{ reply: Reply; record: Recorder }> {
+  const { subject, room, onNote } = conversation;
+  const current = (): Prompt => make(codePrompt(subject, room.extent), room.showsEarlier ? earlier : []);
+  for (;;) {
+    const prompt = current();
+    try {
+      return await askOnce(conversation, title, prompt, path);
+    } catch (error) {
+      if (!(error instanceof LlmError) || error.kind !== "length") throw error;
+      let how = makeRoom(conversation);
+      while (how && current().prompt === prompt.prompt) how = makeRoom(conversation);
+      if (!how) throw error;
+      onNote?.(`A prompt was too long for the model, and went again ${how}.`);
+    }
+  }
+}
+
 /**
  * Asks with a prompt that shows the earlier tests, then reads the tests in the reply and runs each alone.
  * A reply with none gives one attempt, which has failed.
@@ -59,15 +97,10 @@ export async function ask(
 export async function askForTests(
   context: Conversation,
   { title, path, ...expectation }: Omit<Expectation, "present"> & { title: string; path?: Path },
-  promptWith: (earlier: Candidate[]) => Prompt,
+  make: PromptMaker,
 ): Promise<{ attempts: TestAttempt[]; changes: ReplyChange[]; record: Recorder }> {
   const { sandbox, parse, subject, tests, signal } = context;
-  const { earlier } = expectation;
-  const { reply, record } = await ask(context, title, promptWith(earlier), path).catch((error: unknown) => {
-    if (!(error instanceof LlmError) || error.kind !== "length" || earlier.length === 0) throw error;
-    context.onNote?.("A prompt was too long for the model, and went again without the earlier tests.");
-    return ask(context, title, promptWith([]), path);
-  });
+  const { reply, record } = await ask(context, title, make, { path, earlier: expectation.earlier });
   const trim = async (text: string): Promise<string> =>
     (await sandbox.request("trim", { text }, { signal })).text;
   const present = supportsOfFile(parse(tests.read()));
@@ -75,12 +108,9 @@ export async function askForTests(
     ...expectation,
     present,
   });
-  if (candidates.length === 0) {
-    const problem = reply.isCut
-      ? "The reply reached its limit of tokens before it held a test."
-      : "The reply held no test.";
-    return { attempts: [{ path, problem, verdicts: [] }], changes, record };
-  }
+  context.llm.patience?.note(reply, candidates.length > 0, "test");
+  if (candidates.length === 0)
+    return { attempts: [{ path, problem: whyUseless(reply, "test"), verdicts: [] }], changes, record };
   const attempts: TestAttempt[] = [];
   for (const candidate of candidates)
     attempts.push(await tryOut(context, await isolate(context, candidate), path));

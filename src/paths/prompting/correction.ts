@@ -6,7 +6,7 @@ import { mentionsOf } from "../syntax/imports";
 import { assignedValue, isLiteral } from "../syntax/literals";
 import type { PythonModule } from "../syntax/parser";
 import { field, partsOf, textOf, withoutParentheses } from "../syntax/source";
-import { type Candidate, supportFrom } from "../test-file/candidate";
+import { type Candidate, supportFrom, withImports } from "../test-file/candidate";
 import { type TrialContext, tryOut } from "./trial";
 
 /** An assertion that one value is as the LLM wrote it down. */
@@ -128,14 +128,11 @@ export async function correctFromRun(
   );
   if (actualValues.size === 0) return undefined;
 
-  const imports = [...actualValues.values()]
-    .flatMap((each) => Object.entries(each.imports))
-    .filter(([name]) => !candidate.support.some(({ names }) => names.includes(name)))
-    .map(([name, module]) => supportFrom(module ? { module, member: name } : { module: name }));
+  const imports = Object.assign({}, ...[...actualValues.values()].map((each) => each.imports));
   const edits = [...actualValues].flatMap(([check, { literal }]) => check.correct(literal));
   const source = applyEdits(candidate.source, edits);
   return {
-    candidate: { ...candidate, source, support: [...candidate.support, ...imports] },
+    candidate: withImports({ ...candidate, source }, imports),
     corrections: [...actualValues].map(([{ actual, expected }, { literal }]) => ({
       subject: textOf(file, assignedValue(actual)),
       expected: expected.replace(/\s+/g, " "),

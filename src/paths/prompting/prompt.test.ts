@@ -35,7 +35,7 @@ def rounded(amount):
 
 const { module, focal, paths } = analysisOf(SOURCE, "Till.pay");
 const subject = { module, moduleName: "shop.till", focal };
-const code = codePrompt(subject, true);
+const code = codePrompt(subject, "context");
 
 it("has the context, then the earlier tests, then a stub with the path's conditions and result", () => {
   const support = [{ names: ["os"], source: "import os", isImport: true }];
@@ -59,7 +59,7 @@ it("marks the five parts in order, each with the lines that it came from", () =>
 });
 
 it("shows a method under its class's header alone, without context", () => {
-  expect(codePrompt(subject, false).prompt).toMatch(
+  expect(codePrompt(subject, "function").prompt).toMatch(
     /```python\nclass Till:\s+def pay[^`]+rounded\(amount\)\)\n```$/,
   );
 });

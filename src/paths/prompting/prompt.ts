@@ -1,8 +1,9 @@
 import type { Exchange, PromptSpan } from "../../llm/exchange";
 import { fenced } from "../../llm/repair-loop";
-import { selectContext, selectFocal } from "../context";
+import { selectContext, selectFocal, selectNearest } from "../context";
 import { describeResult, type Path } from "../path";
-import { linesOf } from "../syntax/source";
+import type { ParsePython } from "../syntax/parser";
+import { field, linesOf, withoutParentheses } from "../syntax/source";
 import { type Candidate, sourceWithSupport } from "../test-file/candidate";
 import { testPrefix } from "../test-file/naming";
 import { indent } from "../test-file/wrap";
@@ -23,12 +24,15 @@ function extend({ prompt, marks }: Prompt, ...paragraphs: string[]): Prompt {
   return { prompt: [prompt, ...paragraphs].join("\n\n"), marks };
 }
 
-/** The code that the LLM gets to see: the five parts of context, or the focal function alone. */
+const SELECTORS = { context: selectContext, nearest: selectNearest, function: selectFocal };
+export type Extent = keyof typeof SELECTORS;
+
+/** The code that the LLM gets to see: the five parts of context, the short pieces of those, or the function alone. */
 export function codePrompt(
   { module, moduleName, focal, assumptions = [] }: CodeUnderTest,
-  hasContext: boolean,
+  extent: Extent,
 ): Prompt {
-  const pieces = (hasContext ? selectContext : selectFocal)(module, focal);
+  const pieces = SELECTORS[extent](module, focal);
   let prompt = `This is from the Python module \`${moduleName}\`:\n\n\`\`\`python\n`;
   const marks: PromptSpan[] = [];
   for (const { part, line, endLine } of pieces) {
@@ -107,6 +111,39 @@ export function describePathsPrompt({ focal }: CodeUnderTest, code: Prompt): Pro
   return extend(
     code,
     `List the execution paths through ${focal.shortName} that tests must take to cover every branch. Reply with a numbered list, one line for each path, that says which conditions hold on it and what it returns or raises. Write no code.`,
+  );
+}
+
+/** Calls that did not follow the path, and what the first of them did. */
+export interface Miss {
+  calls: string[];
+  why: string;
+}
+
+/** A small model overlooks a `not`. */
+function demandOf(parse: ParsePython, condition: string): string {
+  const claim = parse(condition).root.firstNamedChild?.firstNamedChild;
+  return claim?.type === "not_operator"
+    ? `\`${withoutParentheses(field(claim, "argument")).text}\` must be false`
+    : `\`${condition}\` must be true`;
+}
+
+/** Asks only for calls. It shows no earlier test, since a model copies those. */
+export function inputsPrompt(
+  { subject, parse }: { subject: CodeUnderTest; parse: ParsePython },
+  code: Prompt,
+  path: Path,
+  misses: Miss[],
+): Prompt {
+  const listed = (lines: string[]): string => [...new Set(lines)].map((line) => `- ${line}`).join("\n");
+  return extend(
+    code,
+    `I need an input on which ${calleeOf(subject)} takes this path:`,
+    listed(path.conditions.map(({ text }) => demandOf(parse, text))),
+    "These calls do not take it, so do not repeat them:",
+    listed(misses.flatMap(({ calls }) => calls.map((call) => `\`${call}\``))),
+    misses[0]?.why.replace(/^Its?\b/, (word) => (word === "It" ? "The first" : "The first one's")) ?? "",
+    `Write a function ${pathStub(subject, path).name} that calls ${calleeOf(subject)} five times, with five new and very different inputs that may take the path. Put each call on a line of its own. Write no assertion, no comment and no explanation. Reply in one Python code block.`,
   );
 }
 

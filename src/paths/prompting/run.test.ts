@@ -186,7 +186,7 @@ describe("repair", () => {
       THIRD,
     ]);
     expect(prompts[2]).toMatch(
-      /fee\(-2, True\)[\s\S]*at `if days <= 0:`: the path needs `not \(days <= 0\)`.*days = -2/,
+      /`days <= 0` must be false\n- `member` must be true[\s\S]*- `fee\(-2, True\)`[\s\S]*at `if days <= 0:`: the path needs `not \(days <= 0\)`.*days = -2/,
     );
     expect(prompts[4]).toMatch(/TypeError.*'member'/);
     expect([prompts.length, statuses, outcomes]).toEqual([
@@ -196,13 +196,47 @@ describe("repair", () => {
     ]);
   });
 
-  it("tells of a missing fixture, and of a test that asserts nothing", async () => {
+  it("takes the calls that follow missed paths from a list of inputs, and expects what they give", async () => {
+    const calls = test(
+      "fee(-1, True)\nfee(None, 1)\ndays = 4\nresult = fee(days, False)\nprint(fee(2, True))",
+    );
+    const { prompts, statuses, text } = await generate("repair", [FIRST, FIRST, calls]);
+    expect([prompts.length, statuses]).toEqual([3, Array(3).fill("followed")]);
+    expect(prompts[2]).not.toContain("def test_fee_path_1");
+    expect(text).toMatch(
+      /days = 4\n {4}assert fee\(2, True\) == 1\n[\s\S]*days = 4\n {4}assert fee\(days, False\) == 8\n/,
+    );
+    expect(text).not.toContain("Possible bug");
+  });
+
+  it("expects an exception or an object's state from the run, and flags what the LLM expected otherwise", async () => {
+    const source = `def fee(days):
+    if days > 9:
+        raise Late
+    return Bill(days)
+class Late(Exception):
+    pass
+class Bill:
+    def __init__(self, days):
+        self.days, self._key = days, 1
+`;
+    const replies = [test("with pytest.raises(ValueError):\n    fee(10)"), test("assert fee(3).total == 6")];
+    const { text, outcomes, verdicts } = await generate("repair", replies, { source });
+    expect(outcomes).toEqual(["passed", "passed"]);
+    expect(text).toContain("with pytest.raises(Late):\n        fee(10)");
+    expect(text).toContain(
+      'result = fee(3)\n    assert type(result).__name__ == "Bill"\n    assert result.days == 3\n',
+    );
+    expect(verdicts.tests[1]?.possibleBug).toContain("failed with AttributeError");
+  });
+
+  it("tells of a missing fixture, and completes a test that asserts nothing", async () => {
     const replies = [FIRST.replace("()", "(mocker)"), test("fee(0, True)")];
-    const { prompts } = await generate("repair", replies, {
+    const { prompts, text } = await generate("repair", replies, {
       source: "def fee(days, member):\n    return 0\n",
     });
     expect(prompts[1]).toContain("fixture 'mocker' not found");
-    expect(prompts[2]).toContain("asserts nothing");
+    expect([prompts.length, text]).toEqual([2, expect.stringContaining("assert fee(0, True) == 0")]);
   });
 
   it("corrects a wrong expected value from the run, without asking, and flags it", async () => {

@@ -8,8 +8,7 @@ import { readLlmTests, toGenerated } from "../test-file/candidate";
 import { claimIn, isSameClaim } from "../test-file/docstring";
 import { draftTag, isDraftTag, llmTag } from "../test-file/tags";
 import { type Addition, reviser } from "../test-file/test-file";
-import type { ConversationOptions } from "./conversation";
-import { codePrompt } from "./prompt";
+import type { Conversation, ConversationOptions } from "./conversation";
 import { repairEach } from "./repair";
 import { RECIPES, type Strategy } from "./strategies";
 import { subjectOf } from "./subject";
@@ -31,9 +30,9 @@ function attemptsOf(
   { z3, seconds, proofs }: ProverContext,
 ): AsyncGenerator<TestAttempt> {
   const { analysis, isUnimportable } = options;
-  const { hasContext, isByPath } = RECIPES[strategy];
+  const { extent, isByPath } = RECIPES[strategy];
   const subject = subjectOf(options);
-  const conversation = { ...options, subject, code: codePrompt(subject, hasContext) };
+  const conversation: Conversation = { ...options, subject, room: { extent, showsEarlier: true } };
   if (strategy === "intent") return intentThenSuite(conversation);
   if (strategy === "described") return describedPaths(conversation);
   if (!isByPath) return wholeSuite(conversation);

@@ -12,16 +12,17 @@ import type { TestAttempt } from "./trial";
 const SPARE_DESCRIPTIONS = 6;
 
 export async function* wholeSuite(conversation: Conversation, intent?: string): AsyncGenerator<TestAttempt> {
-  const { subject, code } = conversation;
+  const { subject } = conversation;
   const request = { title: "Tests", name: testPrefix(subject.focal), earlier: [] };
-  const prompt = suitePrompt(subject, code, intent);
-  const { attempts, changes, record } = await askForTests(conversation, request, () => prompt);
+  const { attempts, changes, record } = await askForTests(conversation, request, (code) =>
+    suitePrompt(subject, code, intent),
+  );
   record(changes, attempts);
   yield* attempts;
 }
 
 export async function* intentThenSuite(conversation: Conversation): AsyncGenerator<TestAttempt> {
-  const { reply } = await ask(conversation, "Intent", intentPrompt(conversation.subject, conversation.code));
+  const { reply } = await ask(conversation, "Intent", (code) => intentPrompt(conversation.subject, code));
   yield* wholeSuite(conversation, withoutReasoning(reply.text).trim());
 }
 
@@ -35,11 +36,11 @@ interface StubRequest {
 
 /** Prompts once for each stub, with the tests so far in each later prompt. */
 async function* stubByStub(conversation: Conversation, requests: StubRequest[]): AsyncGenerator<TestAttempt> {
-  const { subject, code } = conversation;
+  const { subject } = conversation;
   const earlier = [...(conversation.earlier ?? [])];
   for (const { title, stub, purpose, path } of requests) {
     const request = { title, path, name: stub.name, docstring: [purpose], earlier };
-    const { attempts, changes, record } = await askForTests(conversation, request, (shown) =>
+    const { attempts, changes, record } = await askForTests(conversation, request, (code, shown) =>
       stubPrompt(subject, code, stub, shown),
     );
     record(changes, attempts);
@@ -86,13 +87,14 @@ export function readDescriptions(reply: string): string[] {
 }
 
 export async function* describedPaths(conversation: Conversation): AsyncGenerator<TestAttempt> {
-  const { subject, code } = conversation;
-  const { reply, record } = await ask(conversation, "Paths", describePathsPrompt(subject, code));
+  const { subject } = conversation;
+  const { reply, record } = await ask(conversation, "Paths", (code) => describePathsPrompt(subject, code));
   const all = readDescriptions(reply.text);
   const descriptions = all.slice(0, conversation.analysis.complexity + SPARE_DESCRIPTIONS);
   const failed: TestAttempt[] =
     all.length === 0 ? [{ problem: "The reply described no path.", verdicts: [] }] : [];
   const surplus = all.slice(descriptions.length).join("\n");
+  conversation.llm.patience?.note(reply, all.length > 0, "list of paths");
   record(
     surplus ? [{ note: `Took only the first ${descriptions.length} descriptions.`, code: surplus }] : [],
     failed,

@@ -81,6 +81,14 @@ export function supportFor(
   return [...used].sort((a, b) => order.indexOf(a) - order.indexOf(b));
 }
 
+/** Adds those that it lacks. Each name comes with its module, or with "" if it is a module itself. */
+export function withImports(candidate: Candidate, imports: Record<string, string>): Candidate {
+  const added = Object.entries(imports)
+    .filter(([name]) => !candidate.support.some(({ names }) => names.includes(name)))
+    .map(([name, module]) => supportFrom(module ? { module, member: name } : { module: name }));
+  return { ...candidate, support: [...candidate.support, ...added] };
+}
+
 export function toGenerated({ name, source, support }: Candidate, claim?: string): Generated {
   return {
     names: [name],

@@ -1,7 +1,7 @@
 import { atom } from "jotai/vanilla";
 import { connectLlm } from "../../llm/connect";
 import { endpointProblem, type Llm, type LlmError } from "../../llm/llm";
-import { metered, type Usage, usualReplyTokens } from "../../llm/meter";
+import { metered, replyCaps, type Usage } from "../../llm/meter";
 import type { App } from "../kit/app";
 import { notify, showError } from "../kit/messages";
 import { endpointOf, settingsAtom, settingsOpenAtom } from "../workspace/settings";
@@ -29,11 +29,13 @@ export function isLlmReady(
 /** The LLM in Settings, under its caps, for one piece of work. */
 export async function openLlm(app: App): Promise<Llm> {
   const settings = app.get(settingsAtom);
-  const { maxRequests, maxTokens, replyTokens = usualReplyTokens(settings.provider) } = settings;
+  const { maxRequests, maxTokens, replyTokens, provider } = settings;
   const llm = await connectLlm(endpointOf(settings));
   app.set(usageAtom, undefined);
-  return metered(llm, { requests: maxRequests, tokens: maxTokens, replyTokens }, (usage) =>
-    app.set(usageAtom, usage),
+  return metered(
+    llm,
+    { requests: maxRequests, tokens: maxTokens, ...replyCaps(provider, replyTokens) },
+    (usage) => app.set(usageAtom, usage),
   );
 }
 

@@ -73,7 +73,7 @@ export function retitle(
   };
 }
 
-type ReplyText = Pick<Reply, "text" | "isCut">;
+type ReplyText = Pick<Reply, "text" | "isCut" | "stoppedBy">;
 type Chosen = Pick<Candidate, "name" | "source">;
 
 /** The test with the stub's name; else the last one that the prompt did not hold. */
@@ -159,9 +159,8 @@ export async function readReply(
   expectation: Expectation,
 ): Promise<{ candidates: Candidate[]; changes: ReplyChange[] }> {
   const { parse, subject } = reader;
-  const changes: ReplyChange[] = written.isCut
-    ? [{ note: "The reply was cut short at the limit on its tokens." }]
-    : [];
+  const why = written.stoppedBy ? `by the provider: ${written.stoppedBy}` : "at the limit on its tokens";
+  const changes: ReplyChange[] = written.isCut ? [{ note: `The reply was cut short ${why}.` }] : [];
   const code = await codeOf(reader, written, changes);
   const whole = withImportsOnTop(parse(withTestFunction(parse(code), expectation.name, changes)));
   const runnable = withoutAsyncTests(parse(whole), changes);

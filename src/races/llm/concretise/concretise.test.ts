@@ -213,9 +213,9 @@ test("each refusal goes back with its line, a bounded number of times", async ()
   expect(await ask(5)).toMatchObject({ test: right, run: { verdict: { kind: "pass" } } });
   const [first, second, third] = [...exchanges.values()];
   expect(exchanges.size).toBe(3);
-  expect(second.prompt).toMatch(/The reply holds no test/);
+  expect(second.prompt).toMatch(/The reply held no test/);
   expect(third.prompt.replace(/## Mistakes[^#]*/, "")).toBe(first.prompt);
-  expect(third.prompt).toMatch(/The reply holds no test/);
+  expect(third.prompt).toMatch(/The reply held no test/);
   expect(third.prompt).toContain(`It had: await ${CLOSE}`);
 });
 

@@ -1,4 +1,5 @@
 import type { ReplyChange } from "../../../llm/exchange";
+import { whyUseless } from "../../../llm/patience";
 import { askUntilAdmitted, type RepairOptions } from "../../../llm/repair-loop";
 import { RuntimeLost } from "../../../runtime/channel";
 import type { RaceTarget } from "../../backends/backend";
@@ -69,8 +70,9 @@ export function concretise(
     const test = dialect.read(reply, changes);
     const attempt = test
       ? await examine(target, model, scenario, test, asking.signal)
-      : { test, refusal: refusal("crashed", "The reply holds no test.") };
-    if (attempt.refusal && reply.isCut)
+      : { test, refusal: refusal("crashed", whyUseless(reply, "test")) };
+    asking.llm.patience?.note(reply, test !== "", "test");
+    if (test && attempt.refusal && reply.isCut)
       attempt.refusal.message += " The reply was cut short at its limit of tokens.";
     if (attempt.refusal) complaints.add(complaintOf(test, attempt.refusal));
     return {

@@ -100,6 +100,7 @@ export async function testWithLlm(search: LlmSearch): Promise<LlmSearchReport> {
     }
     if (problem && all.length === 0)
       throw new CannotRun(`The adapter could not drive the subject. ${problem}`);
+    llm.patience?.checkAtEnd();
   } catch (error) {
     if (signal.aborted) notes.push(`The budget of ${seconds} s ran out. Raise it with --budget.`);
     else if (error instanceof LlmError) fault = error;

@@ -1,6 +1,7 @@
 import { CannotRun } from "../../../base/errors";
 import { counted } from "../../../base/text/plurals";
 import type { ReplyChange } from "../../../llm/exchange";
+import { whyUseless } from "../../../llm/patience";
 import { askUntilAdmitted, type RepairOptions } from "../../../llm/repair-loop";
 import { readNetFile } from "../../../nets/file";
 import { NetError } from "../../../nets/net";
@@ -79,7 +80,11 @@ export function draftNet(
     for (const part of ["net", "adapter"] as const)
       if (text[part] && !read[part]) changes.push({ note: `Kept the ${part} of the attempt before.` });
     text = { net: read.net || text.net, adapter: read.adapter || text.adapter };
-    const { problem, trial } = await tryOut(sandbox, subject, text, asking.signal).catch(problemOf);
+    const { problem, trial }: TryOut =
+      text.net || text.adapter || !reply.isCut
+        ? await tryOut(sandbox, subject, text, asking.signal).catch(problemOf)
+        : { problem: whyUseless(reply, "net") };
+    asking.llm.patience?.note(reply, Boolean(read.net || read.adapter), "net");
     return {
       attempt: { ...text, problem, trial },
       changes,
