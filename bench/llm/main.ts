@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
 import { UserError } from "../../src/base/errors";
 import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
@@ -9,7 +8,6 @@ import { numberWhere } from "../../src/cli/flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../../src/cli/llm-flags";
 import { replaceFetch } from "../../src/cli/network";
 import type { Experiment } from "../../src/llm/records";
-import { formatShare, formatTokens, METRIC_NAMES, METRICS, rowsOf } from "../../src/paths/experiment/metrics";
 import { CONTESTANTS, changedSince, needsLlm, newExperiment } from "../../src/paths/experiment/plan";
 import { runExperiment } from "../../src/paths/experiment/run";
 import { DEFAULT_BUDGET_SECONDS } from "../../src/paths/solver/effort";
@@ -17,9 +15,10 @@ import type { ProjectFile } from "../../src/project/project";
 import type { Sandbox } from "../../src/runtime/sandbox";
 import type { Z3 } from "../../src/runtime/z3/z3";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../src/workspace/schema";
-import { benchmarkSubjects, loadSubjects, SAMPLES, type Sample } from "./subjects";
+import { asExample } from "./example";
+import { benchmarkSubjects, EXAMPLES, loadSubjects, SAMPLES, type Sample } from "./subjects";
+import { tablesOf } from "./tables";
 
-const EXAMPLES = fileURLToPath(new URL("../../src/examples/paths", import.meta.url));
 /** Plain conditions, a global table with exceptions, a helper that is called, a loop, and a class with state. */
 const USUAL_SUBJECTS = [
   "triangles.py:classify",
@@ -33,6 +32,7 @@ interface Flags extends LlmFlags {
   strategies: string[];
   generations: number;
   out?: string;
+  example?: string;
   sample?: Sample;
 }
 
@@ -48,22 +48,6 @@ function resumed(fresh: Experiment, files: ProjectFile[], out: string | undefine
   if (old.model !== fresh.model || changedSince(old, files).length > 0 || !old.suites.every(isPlanned))
     throw new UserError(`${out} holds another experiment. Choose another file.`);
   return { ...fresh, date: old.date, suites: old.suites };
-}
-
-function markdownTable(experiment: Experiment, isFiltered: boolean): string {
-  const headings = [
-    "Strategy",
-    "Suites",
-    ...METRIC_NAMES.map((metric) => METRICS[metric].title),
-    "Tokens a suite",
-  ];
-  const rows = rowsOf(experiment, isFiltered).map((row) => [
-    row.strategy,
-    row.suites,
-    ...METRIC_NAMES.map((metric) => formatShare(row.shares[metric])),
-    formatTokens(row),
-  ]);
-  return [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
 async function benchmark(names: string[], flags: Flags, sandbox: Sandbox, z3: Z3): Promise<void> {
@@ -96,7 +80,9 @@ async function benchmark(names: string[], flags: Flags, sandbox: Sandbox, z3: Z3
   console.log(
     `Model: ${experiment.model || "none"}. Functions: ${subjects.length}. Generations: ${flags.generations}.`,
   );
-  console.log(`\n${markdownTable(experiment, false)}\n\nFiltered:\n\n${markdownTable(experiment, true)}`);
+  console.log(`
+${tablesOf(experiment)}`);
+  if (flags.example) save(flags.example, writeWorkspaceFile(asExample(experiment, files)));
 }
 
 const program = new Command("npm run bench:llm --")
@@ -112,7 +98,8 @@ const program = new Command("npm run bench:llm --")
     numberWhere((n) => Number.isInteger(n) && n >= 1 && n <= 100, "from 1 to 100"),
     1,
   )
-  .option("--out <workspace>", "a workspace file with every prompt and reply; a stopped run goes on from it");
+  .option("--out <workspace>", "a workspace file with every prompt and reply; a stopped run goes on from it")
+  .option("--example <workspace>", "the same without other people's source, for the page's examples");
 
 replaceFetch();
 await addLlmOptions(program)

@@ -1,4 +1,6 @@
-import { basename } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { ROOT } from "../../scripts/steps.js";
 import { groupBy } from "../../src/base/collections";
 import { UserError } from "../../src/base/errors";
 import { loadProject } from "../../src/cli/project";
@@ -15,6 +17,10 @@ import { packageSubjects, type Subject } from "../solver/subjects";
 
 type Chosen = Plan["subjects"];
 export type Subjects = { subjects: Chosen; files: ProjectFile[] };
+
+export const EXAMPLES = join(ROOT, "src/examples/paths");
+/** The lesson on prompts needs a function whose source it can show. */
+export const OWN_SUBJECT = { file: "durations.py", function: "parse_duration" };
 
 export const SAMPLES = ["measured", "tuning"] as const;
 export type Sample = (typeof SAMPLES)[number];
@@ -64,7 +70,8 @@ export async function benchmarkSubjects(
   const files = projects
     .flatMap(([first]) => first?.files ?? [])
     .filter(({ path }) => !path.includes("/tests/"));
-  return { subjects, files };
+  const own = { path: OWN_SUBJECT.file, text: readFileSync(join(EXAMPLES, OWN_SUBJECT.file), "utf8") };
+  return { subjects: sample === "measured" ? [OWN_SUBJECT, ...subjects] : subjects, files: [own, ...files] };
 }
 
 /** Each name is `FILE.py` or `FILE.py:NAME`. */

@@ -3,16 +3,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-import { CACHE } from "../../scripts/steps.js";
 import { loadParser } from "../../src/cli/assets";
 import { PYTHON } from "./native";
-import { solver, solverOnTargets, type Tools } from "./ours";
+import { RESULTS, solver, solverOnTargets, type Tools } from "./ours";
 import { crossHair, pynguin } from "./peers";
 import { type Score, score } from "./score";
 import { librarySubjects, packageSubjects, type Subject, testEvalSubjects } from "./subjects";
 import { shareOut, startWorkers, stopWorkers } from "./workers";
-
-const OUT = join(CACHE, "bench-solver");
 
 const NOT_FOR_PEERS = "not given to the peers";
 
@@ -82,7 +79,7 @@ const mean = (shares: number[]): string =>
   `${((100 * shares.reduce((sum, share) => sum + share, 0)) / shares.length).toFixed(2)}%`;
 
 async function runEntrant(entrant: Entrant, subjects: Subject[], workers: Tools[]): Promise<object[]> {
-  const folder = join(OUT, `${entrant.set}-${entrant.tool}`);
+  const folder = join(RESULTS, `${entrant.set}-${entrant.tool}`);
   mkdirSync(folder, { recursive: true });
   const rows = await shareOut(workers, subjects, async (tools, subject) => {
     const start = performance.now();
@@ -149,4 +146,4 @@ for (const entrant of ENTRANTS.filter(
 }
 stopWorkers(workers);
 console.table(table);
-console.log(`The exported files are in ${OUT}.`);
+console.log(`The exported files are in ${RESULTS}.`);

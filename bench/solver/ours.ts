@@ -1,5 +1,8 @@
+import { join } from "node:path";
+import { CACHE } from "../../scripts/steps.js";
 import { type Analysis, analyse } from "../../src/paths/analysis";
 import { generateTests } from "../../src/paths/generate/generate";
+import type { Generation } from "../../src/paths/generate/job";
 import type { Signal } from "../../src/paths/graph/types";
 import { planSearch } from "../../src/paths/plan";
 import type { ParsePython, PythonModule } from "../../src/paths/syntax/parser";
@@ -9,6 +12,7 @@ import type { Sandbox } from "../../src/runtime/sandbox";
 import type { Z3 } from "../../src/runtime/z3/z3";
 import type { Subject } from "./subjects";
 
+export const RESULTS = join(CACHE, "bench-solver");
 export const TESTS = "test_exported.py";
 
 export interface Tools {
@@ -32,11 +36,15 @@ function open(
 }
 
 /** What `pathwise generate` exports for the subject's functions. */
-export async function solver(tools: Tools, subject: Subject, seconds: number): Promise<string> {
+export async function solver(
+  tools: Tools,
+  subject: Subject,
+  seconds: number,
+  { text = "", ...more }: Partial<Generation> & { text?: string } = {},
+): Promise<string> {
   const { module, project, analyses } = open(tools, subject);
   // As each run of the command has a new Python, so that no file's code can spoil the next one's.
   tools.sandbox.renew();
-  let text = "";
   const write = (changed: string): void => {
     text = changed;
   };
@@ -49,6 +57,7 @@ export async function solver(tools: Tools, subject: Subject, seconds: number): P
     stub: !subject.usesLibraries,
     tests: { path: TESTS, read: () => text, write },
     useSolver: true,
+    ...more,
   });
   return text;
 }

@@ -8,7 +8,7 @@ import type { ProjectFile } from "../../src/project/project";
 import standardLibrary from "../../src/project/standard-library.json" with { type: "json" };
 
 /** The projects of SymPrompt's benchmark that are pure Python, by the name that each is imported under. */
-const PACKAGES = {
+export const PACKAGES = {
   flutils: "flutils==0.7",
   string_utils: "python-string-utils==1.0.0",
   docstring_parser: "docstring-parser==0.7.3",

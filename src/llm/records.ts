@@ -36,6 +36,8 @@ export const experimentSchema = z.object({
   model: z.string(),
   /** The day that it began, as YYYY-MM-DD. */
   date: z.string(),
+  /** Whose functions they are, where their source is left out. */
+  credit: z.optional(z.string()),
   subjects: z.array(subjectSchema).check(z.maxLength(5000)),
   strategies: z.array(z.string()).check(z.maxLength(32)),
   generations: z.int().check(z.minimum(1), z.maximum(100)),

@@ -1,4 +1,5 @@
 import type { Experiment, Score, Suite } from "../../llm/records";
+import { type Interval, intervalOf } from "./intervals";
 
 export const METRICS = {
   pass: { title: "Pass@1", means: "The share of a suite's tests that pass" },
@@ -18,6 +19,7 @@ export interface Row {
   strategy: string;
   suites: number;
   shares: Shares;
+  intervals: Partial<Record<Metric, Interval>>;
   /** For one suite, on average. */
   tokens: number | undefined;
   isEstimate: boolean;
@@ -55,17 +57,47 @@ export function tokensOf({ exchanges }: Suite): number {
   return exchanges.reduce((sum, { tokens }) => sum + (tokens ? tokens.input + tokens.output : 0), 0);
 }
 
+type Scored = Pick<Suite, "file" | "function" | "strategy"> & Shares;
+
+function scored(suite: Suite): Scored {
+  return { file: suite.file, function: suite.function, strategy: suite.strategy, ...sharesOf(suite) };
+}
+
+function meanOf(suites: Scored[], metric: Metric): number | undefined {
+  return mean(suites.map((each) => each[metric]));
+}
+
+/** What one strategy gains over another on the same functions, which varies far less than either figure does. */
+export function gainOf(
+  { suites }: Experiment,
+  [better, worse]: [string, string],
+  metric: Metric,
+): { gain?: number; interval?: Interval } {
+  const both = suites.filter(({ strategy }) => strategy === better || strategy === worse).map(scored);
+  const difference = (sample: Scored[]): number | undefined => {
+    const [one, other] = [better, worse].map((name) =>
+      meanOf(
+        sample.filter(({ strategy }) => strategy === name),
+        metric,
+      ),
+    );
+    return one === undefined || other === undefined ? undefined : one - other;
+  };
+  return { gain: difference(both), interval: intervalOf(both, difference) };
+}
+
 /** One row for each strategy, averaged over its suites as the paper does. */
 export function rowsOf({ strategies, suites: all }: Experiment, isFiltered: boolean): Row[] {
   return strategies.map((strategy) => {
     const suites = all.filter((suite) => suite.strategy === strategy && (!isFiltered || passesFilter(suite)));
-    const each = suites.map(sharesOf);
+    const each = suites.map(scored);
+    const byMetric = <T>(value: (metric: Metric) => T) =>
+      Object.fromEntries(METRIC_NAMES.map((metric) => [metric, value(metric)]));
     return {
       strategy,
       suites: suites.length,
-      shares: Object.fromEntries(
-        METRIC_NAMES.map((metric) => [metric, mean(each.map((shares) => shares[metric]))]),
-      ),
+      shares: byMetric((metric) => meanOf(each, metric)),
+      intervals: byMetric((metric) => intervalOf(each, (sample) => meanOf(sample, metric))),
       tokens: mean(suites.map(tokensOf)),
       isEstimate: suites.some(({ exchanges }) => exchanges.some(({ tokens }) => tokens?.isEstimate)),
     };

@@ -3,7 +3,8 @@ import type { Exchange } from "../../llm/exchange";
 import { LlmError } from "../../llm/llm";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
-import type { ConversationOptions } from "../prompting/conversation";
+import { type ConversationOptions, startConversation } from "../prompting/conversation";
+import { proposeInputs } from "../prompting/proposals";
 import { attemptWriter, type ProverContext, promptFor } from "../prompting/run";
 import { NOT_ASKED } from "../prompting/strategies";
 import { isImportable, passes, pathsFollowedBy, type TestAttempt } from "../prompting/trial";
@@ -27,29 +28,30 @@ function noteLeftOut({ path, candidate, problem = "" }: TestAttempt): string {
   return `Left out ${path ? `the test for path ${path.id}` : candidate.name}. ${problem}`;
 }
 
-/** The LLM's inputs may be one small change from a path that neither it nor the solver has followed. */
+/** The LLM's inputs may be a small change from a path that nothing has followed. It gives the paths that are left. */
 async function solveFromNearMisses(
   job: Generation,
   analysis: Analysis,
   missed: Path[],
   exchanges: Exchange[],
-): Promise<void> {
+): Promise<Path[]> {
   const { parse, project, tests, onStatus } = job;
   const { focal } = analysis;
   const seeds = exchanges.flatMap((exchange) =>
     exchange.tests.flatMap(({ code }) => argumentsIn(parse, code, focal)),
   );
-  if (seeds.length === 0 || missed.length === 0) return;
+  if (seeds.length === 0 || missed.length === 0) return missed;
   onStatus?.(`Searching near the LLM's inputs to ${focal.name}`);
   const search = { ...job, seed: job.seed + SEED_OFFSET, z3: undefined, pathsOnly: true };
   const solved = await solve(search, { ...analysis, criterion: "all", paths: missed }, { seeds });
   const found = solved.found.filter(({ claim }) => missed.some((path) => claim === pathClaim(path)));
-  if (found.length === 0) return;
+  if (found.length === 0) return missed;
   const add = (await onlyValid(job, found)).map((test) => ({ tag: focal.name, test }));
   tests.write(revise(parse, project, tests.read(), { add }));
   job.onNote?.(
     `${focal.name}: Starting from the LLM's inputs, the solver followed ${counted(found.length, "more path")}.`,
   );
+  return missed.filter((path) => !found.some(({ claim }) => claim === pathClaim(path)));
 }
 
 /** Another strategy names its tests otherwise, so an old test also gives way to new ones that follow its paths. */
@@ -96,15 +98,30 @@ async function promptForFunction(
     },
   };
   const options = { replacesPassing: job.rewrite, followed: held.flatMap((each) => each.followed) };
-  const write = attemptWriter(job, analysis, options);
-  const attempts = await promptFor(conversation, strategy, paths, prover, write);
+  const searchOn = (open: Path[], attempts: TestAttempt[]): Promise<Path[]> => {
+    const followed = pathsFollowedBy(attempts.filter(({ problem }) => !problem));
+    const missed = open.filter(({ id }) => !followed.includes(id));
+    const inputs = [...exchanges.values()];
+    exchanges.clear();
+    return solveFromNearMisses(job, analysis, missed, inputs);
+  };
+  let open = paths;
+  // One request and a search are far cheaper than a request for each path.
+  if (job.useSolver && strategy === "repair") {
+    const proposed = await proposeInputs(startConversation(conversation, "context"), paths);
+    attemptWriter(job, analysis, options)(proposed);
+    open = await searchOn(paths, proposed);
+  }
+  const attempts = await promptFor(
+    conversation,
+    strategy,
+    open,
+    prover,
+    attemptWriter(job, analysis, options),
+  );
   for (const attempt of attempts.filter(({ problem }) => problem)) onNote(noteLeftOut(attempt));
   if (job.rewrite) removeSuperseded(job, held, attempts);
-  if (!job.useSolver) return;
-
-  const followed = pathsFollowedBy(attempts.filter(({ problem }) => !problem));
-  const missed = paths.filter(({ id }) => !followed.includes(id));
-  await solveFromNearMisses(job, analysis, missed, [...exchanges.values()]);
+  if (job.useSolver) await searchOn(open, attempts);
 }
 
 /**

@@ -5,7 +5,7 @@ import type { Path } from "../path";
 import { type Candidate, supportsOfFile } from "../test-file/candidate";
 import { codePrompt, type Extent, type Prompt } from "./prompt";
 import { type Expectation, readReply } from "./reply/read";
-import type { CodeUnderTest } from "./subject";
+import { type CodeUnderTest, subjectOf } from "./subject";
 import { describeAttempt, isGood, isolate, type TestAttempt, type TrialContext, tryOut } from "./trial";
 
 /** What it takes to ask an LLM for one function's tests, and to try them. */
@@ -21,6 +21,10 @@ export interface Conversation extends ConversationOptions {
   subject: CodeUnderTest;
   /** How much a prompt holds. It shrinks when the model has no room for one, and stays so. */
   room: { extent: Extent; showsEarlier: boolean };
+}
+
+export function startConversation(options: ConversationOptions, extent: Extent): Conversation {
+  return { ...options, subject: subjectOf(options), room: { extent, showsEarlier: true } };
 }
 
 /** Makes a prompt from the code, with which every prompt begins, and from the tests that it may show. */

@@ -2,8 +2,7 @@ import type { Exchange, PromptSpan } from "../../llm/exchange";
 import { fenced } from "../../llm/repair-loop";
 import { selectContext, selectFocal, selectNearest } from "../context";
 import { describeResult, type Path } from "../path";
-import type { ParsePython } from "../syntax/parser";
-import { field, linesOf, withoutParentheses } from "../syntax/source";
+import { linesOf } from "../syntax/source";
 import { type Candidate, sourceWithSupport } from "../test-file/candidate";
 import { testPrefix } from "../test-file/naming";
 import { indent } from "../test-file/wrap";
@@ -20,7 +19,7 @@ export interface Stub {
   docstring: string[];
 }
 
-function extend({ prompt, marks }: Prompt, ...paragraphs: string[]): Prompt {
+export function extend({ prompt, marks }: Prompt, ...paragraphs: string[]): Prompt {
   return { prompt: [prompt, ...paragraphs].join("\n\n"), marks };
 }
 
@@ -78,7 +77,7 @@ function testFile(subject: CodeUnderTest, earlier: Candidate[], { name, docstrin
   return `This is its pytest file so far:\n\n${fenced("python", [...blocks, stub.join("\n")].join("\n\n\n"))}`;
 }
 
-function calleeOf(subject: CodeUnderTest): string {
+export function calleeOf(subject: CodeUnderTest): string {
   const { nested, shortName } = subject.focal;
   return nested ? `${shortName}, through ${topNameOf(subject)},` : shortName;
 }
@@ -111,39 +110,6 @@ export function describePathsPrompt({ focal }: CodeUnderTest, code: Prompt): Pro
   return extend(
     code,
     `List the execution paths through ${focal.shortName} that tests must take to cover every branch. Reply with a numbered list, one line for each path, that says which conditions hold on it and what it returns or raises. Write no code.`,
-  );
-}
-
-/** Calls that did not follow the path, and what the first of them did. */
-export interface Miss {
-  calls: string[];
-  why: string;
-}
-
-/** A small model overlooks a `not`. */
-function demandOf(parse: ParsePython, condition: string): string {
-  const claim = parse(condition).root.firstNamedChild?.firstNamedChild;
-  return claim?.type === "not_operator"
-    ? `\`${withoutParentheses(field(claim, "argument")).text}\` must be false`
-    : `\`${condition}\` must be true`;
-}
-
-/** Asks only for calls. It shows no earlier test, since a model copies those. */
-export function inputsPrompt(
-  { subject, parse }: { subject: CodeUnderTest; parse: ParsePython },
-  code: Prompt,
-  path: Path,
-  misses: Miss[],
-): Prompt {
-  const listed = (lines: string[]): string => [...new Set(lines)].map((line) => `- ${line}`).join("\n");
-  return extend(
-    code,
-    `I need an input on which ${calleeOf(subject)} takes this path:`,
-    listed(path.conditions.map(({ text }) => demandOf(parse, text))),
-    "These calls do not take it, so do not repeat them:",
-    listed(misses.flatMap(({ calls }) => calls.map((call) => `\`${call}\``))),
-    misses[0]?.why.replace(/^Its?\b/, (word) => (word === "It" ? "The first" : "The first one's")) ?? "",
-    `Write a function ${pathStub(subject, path).name} that calls ${calleeOf(subject)} five times, with five new and very different inputs that may take the path. Put each call on a line of its own. Write no assertion, no comment and no explanation. Reply in one Python code block.`,
   );
 }
 

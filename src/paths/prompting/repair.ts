@@ -5,7 +5,8 @@ import { pathClaim } from "../test-file/docstring";
 import { callsIn } from "./calls";
 import { askForTests, type Conversation, type PromptMaker } from "./conversation";
 import { asserts, feedbackOn } from "./feedback";
-import { inputsPrompt, type Miss, pathStub, repairPrompt, stubPrompt } from "./prompt";
+import { inputsPrompt, type Miss } from "./input-prompts";
+import { pathStub, repairPrompt, stubPrompt } from "./prompt";
 import { salvage } from "./salvage";
 import { callsFocal, follows, passes, type TestAttempt } from "./trial";
 

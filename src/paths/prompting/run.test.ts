@@ -343,9 +343,8 @@ describe("a fault", () => {
   });
 });
 
-it("after the solver, the LLM gets only what is missed, and its near miss seeds the solver", async () => {
-  // No search finds the word, and the LLM is wrong about the number.
-  const source = `import zlib
+// No search finds the word, and the LLM is wrong about the number.
+const GUARDED = `import zlib
 def fee(word: str, count: int):
     if zlib.crc32(word.encode()) != 907060870:
         return 0
@@ -353,9 +352,23 @@ def fee(word: str, count: int):
         return 1
     return 2
 `;
+
+it("after the solver, one request for realistic inputs is enough if the solver can go on from them", async () => {
+  const inputs = test("fee('world', 2)\nfee('hello', 1)");
+  const { prompts, statuses, text } = await generate("repair", [inputs], {
+    source: GUARDED,
+    useSolver: true,
+    seconds: 0.7,
+  });
+  expect(prompts).toEqual([expect.stringMatching(/`count == 4711` must be true[\s\S]*realistic/)]);
+  expect(statuses).toEqual(Array(3).fill("followed"));
+  expect(text).toContain("assert fee('hello', 1) == 2");
+});
+
+it("after the solver, the LLM gets only what is missed, and its near miss seeds the solver", async () => {
   const near = test("assert fee('hello', 1) == 2");
   const { prompts, statuses, outcomes, notes } = await generate("symprompt", [near, near], {
-    source,
+    source: GUARDED,
     useSolver: true,
     seconds: 0.7,
   });

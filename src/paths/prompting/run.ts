@@ -8,10 +8,9 @@ import { readLlmTests, toGenerated } from "../test-file/candidate";
 import { claimIn, isSameClaim } from "../test-file/docstring";
 import { draftTag, isDraftTag, llmTag } from "../test-file/tags";
 import { type Addition, reviser } from "../test-file/test-file";
-import type { Conversation, ConversationOptions } from "./conversation";
+import { type ConversationOptions, startConversation } from "./conversation";
 import { repairEach } from "./repair";
 import { RECIPES, type Strategy } from "./strategies";
-import { subjectOf } from "./subject";
 import { describedPaths, intentThenSuite, pathByPath, wholeSuite } from "./symprompt";
 import { passes, pathsFollowedBy, type TestAttempt } from "./trial";
 
@@ -31,8 +30,7 @@ function attemptsOf(
 ): AsyncGenerator<TestAttempt> {
   const { analysis, isUnimportable } = options;
   const { extent, isByPath } = RECIPES[strategy];
-  const subject = subjectOf(options);
-  const conversation: Conversation = { ...options, subject, room: { extent, showsEarlier: true } };
+  const conversation = startConversation(options, extent);
   if (strategy === "intent") return intentThenSuite(conversation);
   if (strategy === "described") return describedPaths(conversation);
   if (!isByPath) return wholeSuite(conversation);

@@ -1,5 +1,5 @@
 import { Download } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { Experiment } from "../../../llm/records";
 import { suitesAsCsv, tableAsCsv } from "../../../paths/experiment/csv";
@@ -23,7 +23,7 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
   const [isFiltered, setFiltered] = useState(false);
   const [paperTitle, setPaperTitle] = useState<string>();
   const { model, date, subjects, generations } = experiment;
-  const rows = rowsOf(experiment, isFiltered);
+  const rows = useMemo(() => rowsOf(experiment, isFiltered), [experiment, isFiltered]);
   const paper = PAPER_SETTINGS.find(({ title }) => title === paperTitle) ?? at(PAPER_SETTINGS, 0);
   const changed = changedSince(experiment, files);
   const left = slotsLeft(experiment).length;
@@ -51,6 +51,7 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
           <Download /> Suites as CSV
         </Button>
       </div>
+      {experiment.credit && <p className="aside">{experiment.credit}</p>}
       {changed.length > 0 && (
         <Warning>These results are stale: {changed.join(", ")} changed after this run.</Warning>
       )}
@@ -59,6 +60,8 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
       </div>
       <p className="aside">
         Averaged over suites. A reply with no test counts as one test that failed.
+        {rows.some(({ intervals }) => intervals.line) &&
+          " Under each figure is its 95% interval: where it would probably lie for other such functions."}
         {isFiltered && " Suites in which no test calls the function are left out."}
         {experiment.strategies.includes("repair") &&
           " repair is scored on its final tests, whose expected values it corrects from the run."}

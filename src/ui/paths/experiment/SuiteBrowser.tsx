@@ -48,7 +48,10 @@ function SuiteView({ suite, mayOpen }: { suite: Suite; mayOpen: boolean }): Reac
 export function SuiteBrowser({ experiment }: { experiment: Experiment }): ReactNode {
   const { subjects, strategies, suites } = experiment;
   const [index, setIndex] = useState(0);
-  const changed = changedSince(experiment, useValue(filesAtom));
+  const files = useValue(filesAtom);
+  const changed = changedSince(experiment, files);
+  const isAsTested = (file: string): boolean =>
+    !changed.includes(file) && files.some(({ path }) => path === file);
   const chosen = suites[index] ?? suites[0];
   const buttonFor = (suite: Suite): ReactNode => (
     <Button
@@ -76,7 +79,7 @@ export function SuiteBrowser({ experiment }: { experiment: Experiment }): ReactN
       <div className="wide">
         <Figures label="Suites" className="suites" columns={columns} rows={rows} />
       </div>
-      {chosen && <SuiteView key={index} suite={chosen} mayOpen={!changed.includes(chosen.file)} />}
+      {chosen && <SuiteView key={index} suite={chosen} mayOpen={isAsTested(chosen.file)} />}
     </>
   );
 }

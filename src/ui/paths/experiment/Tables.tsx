@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { formatInterval, type Interval } from "../../../paths/experiment/intervals";
 import {
   formatShare,
   formatTokens,
@@ -42,6 +43,14 @@ export function Figures({ label, className = "", columns, rows }: FiguresProps):
   );
 }
 
+function Share({ share, interval }: { share?: number; interval?: Interval }): ReactNode {
+  return (
+    <>
+      {formatShare(share)} {interval && <small className="interval aside">{formatInterval(interval)}</small>}
+    </>
+  );
+}
+
 export function ResultsTable({ rows }: { rows: Row[] }): ReactNode {
   const metrics = METRIC_NAMES.map((name) => METRICS[name]);
   const tokens = { title: "Tokens", means: "In and out, for one suite on average" };
@@ -49,7 +58,13 @@ export function ResultsTable({ rows }: { rows: Row[] }): ReactNode {
   const shown = rows.map((row) => ({
     key: row.strategy,
     heading: row.strategy,
-    cells: [row.suites, ...METRIC_NAMES.map((name) => formatShare(row.shares[name])), formatTokens(row)],
+    cells: [
+      row.suites,
+      ...METRIC_NAMES.map((name) => (
+        <Share key={name} share={row.shares[name]} interval={row.intervals[name]} />
+      )),
+      formatTokens(row),
+    ],
   }));
   return <Figures label="Results" columns={columns} rows={shown} />;
 }
