@@ -84,7 +84,7 @@ export function cutPromptFault(
   // A margin or a ruled line is one token, however long.
   const estimate = estimateTokens(prompt.replace(/(.)\1{2,}/g, "$1$1"));
   const isWholeContext = input >= 2000 && Math.abs(input - 2 ** Math.round(Math.log2(input))) <= 3;
-  const mayCut = !PROVIDERS[provider].isHosted && provider !== "llama.cpp" && !tokens.isEstimate;
+  const mayCut = !PROVIDERS[provider].isHosted && !PROVIDERS[provider].needsNoCount && !tokens.isEstimate;
   if (!mayCut || input < SHORTEST_CONTEXT || input >= estimate * (isWholeContext ? 0.9 : 0.55))
     return undefined;
   const cause = `${new URL(baseUrl).host} cut the prompt: it read ${input} of about ${estimate} tokens.`;

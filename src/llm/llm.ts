@@ -27,6 +27,8 @@ export interface AskOptions {
   maxTokens?: number;
   signal?: AbortSignal;
   onProgress?: (soFar: Pick<Reply, "text" | "reasoning">) => void;
+  /** Whether the rest of the reply is of no use. */
+  isEnough?: (text: string) => boolean;
   /** Says why nothing is happening, and for how long. */
   onWait?: (status: string) => void;
 }

@@ -150,6 +150,14 @@ describe.each(["ollama", "openai", "gemini"] as const)("%s counts thinking again
   );
 });
 
+it("llama.cpp is not waited for once it has written the test", async () => {
+  const endless = TESTS.map((text, at) => ({
+    text: `${text.replace("test_it", `test_fee_path_${at + 1}`)}\nHowever,`,
+    ending: "hang",
+  }));
+  expect((await generate((await scripted("llama.cpp", endless)).endpoint)).passed).toBe(3);
+});
+
 it("work that gets nothing of use fails, even in one request", async () => {
   const { endpoint } = await scripted("llama.cpp", ["I cannot help with that."]);
   await expect(generate(endpoint, { strategy: "baseline" })).rejects.toThrow(/held no test.*I cannot help/);

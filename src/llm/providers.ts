@@ -8,6 +8,8 @@ export interface Provider {
   isHosted: boolean;
   /** The fields of a request that ask it not to store the prompt, where it has any. */
   noStore?: Record<string, unknown>;
+  /** It costs nothing and never cuts a prompt, so its count of tokens, which comes last, need not be waited for. */
+  needsNoCount?: boolean;
   /** Remedies: how to start it, how to let a page in, and how to give it a longer context. */
   toStart?: string;
   toAllow?: (origin: string) => string;
@@ -65,6 +67,7 @@ const TABLE = {
     speaks: "compatible",
     baseUrl: "http://localhost:8080/v1",
     isHosted: false,
+    needsNoCount: true,
     toStart: "Start it with `llama-server -m MODEL.gguf`",
     toLengthen: "Restart llama-server with a larger --ctx-size",
   },

@@ -40,9 +40,10 @@ export async function streamOnce(
   endpoint: Endpoint,
   quirks: Quirks,
   prompt: string,
-  { maxTokens, signal, onProgress }: AskOptions,
+  { maxTokens, signal, onProgress, isEnough }: AskOptions,
 ): Promise<{ reply: Reply; keptTemperature: boolean }> {
   let hasEnded = false;
+  const hangUp = new AbortController();
   const transport: typeof fetch = async (url, init = {}) => {
     // The SDK has an option for only one provider's field.
     const fields = { ...JSON.parse(String(init.body)), ...noStoreFields(endpoint) };
@@ -63,11 +64,16 @@ export async function streamOnce(
     providerOptions: quirks.needsResponses ? { openai: { store: false } } : undefined,
     includeRawChunks: true,
     maxRetries: 0,
-    abortSignal: signal,
+    abortSignal: AbortSignal.any([hangUp.signal, ...(signal ? [signal] : [])]),
     onError: () => {},
   });
 
   const soFar = { text: "", reasoning: "" };
+  const estimated = (): Reply["tokens"] => ({
+    input: estimateTokens(prompt),
+    output: estimateTokens(soFar.text + soFar.reasoning),
+    isEstimate: true,
+  });
   let keptTemperature = !quirks.omitted.includes("temperature");
   for await (const part of fullStream) {
     if (part.type === "error" && !(hasEnded && Object(part.error).name === "AI_InvalidResponseDataError"))
@@ -79,6 +85,10 @@ export async function streamOnce(
     if (part.type === "text-delta" || part.type === "reasoning-delta") {
       soFar[part.type === "text-delta" ? "text" : "reasoning"] += part.text;
       onProgress?.({ ...soFar });
+      if (PROVIDERS[endpoint.provider].needsNoCount && isEnough?.(soFar.text)) {
+        hangUp.abort();
+        return { reply: { ...soFar, isCut: false, tokens: estimated() }, keptTemperature };
+      }
     }
     if (part.type !== "finish-step") continue;
     const { finishReason, rawFinishReason: raw, usage, providerMetadata } = part;
@@ -86,11 +96,7 @@ export async function streamOnce(
     if (!hasEnded && !raw && finishReason !== "stop") break;
     const tokens = usage.inputTokens
       ? { input: usage.inputTokens, output: usage.outputTokens ?? 0 }
-      : {
-          input: estimateTokens(prompt),
-          output: estimateTokens(soFar.text + soFar.reasoning),
-          isEstimate: true,
-        };
+      : estimated();
     const isUsual = /^(stop|length)$/.test(finishReason) && !raw?.includes("context");
     const stoppedBy =
       raw && !isUsual ? [raw, explanationIn(providerMetadata) ?? []].flat().join(", ") : undefined;

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { z } from "zod/mini";
 import { orUndefined } from "../../base/or-undefined";
 import { applyEdits, deleting, replacing } from "../syntax/edit";
+import { isGenerator } from "../syntax/functions";
 import { assignedValue } from "../syntax/literals";
 import type { PythonModule } from "../syntax/parser";
 import { field, partsOf } from "../syntax/source";
@@ -33,7 +34,12 @@ function statementsOf(context: TrialContext, file: PythonModule): { statement: N
   return (test ? partsOf(field(test, "body")) : []).map((statement) => {
     const isSimple =
       /^(expression|assert)_statement$/.test(statement.type) || EXPECTS_ERROR.test(statement.text);
-    const calls = isSimple ? statement.descendantsOfType("call") : [];
+    const searched = isSimple
+      ? statement
+      : statement.type === "for_statement"
+        ? field(statement, "right")
+        : undefined;
+    const calls = searched?.descendantsOfType("call") ?? [];
     const call = calls.find((each) => field(each, "function").text.split(".").at(-1) === name);
     return { statement, call: call && withDriver(call) };
   });
@@ -88,7 +94,9 @@ export async function* eachCallAlone(context: TrialContext, candidate: Candidate
         ...dropped.map((each) => deleting(file, each.statement)),
         replacing(statement, lines.join(margin)),
       ]).trimEnd();
-    const source = withLines([`_report_checks(lambda: ${call.text})`]);
+    const isIdle = isGenerator(context.analysis.focal) && !DRIVERS.test(field(call, "function").text);
+    const made = isIdle ? `list(${call.text})` : call.text;
+    const source = withLines([`_report_checks(lambda: ${made})`]);
     const attempt = await tryOut(context, {
       ...candidate,
       source,
@@ -97,7 +105,7 @@ export async function* eachCallAlone(context: TrialContext, candidate: Candidate
     const json = attempt.verdicts[0]?.test.output?.match(/^@checks (.*)$/m)?.[1] ?? "";
     const [lines, imports] = orUndefined(() => checksSchema.parse(JSON.parse(json))) ?? [];
     if (!lines || !imports) continue;
-    const checks = lines.map((line) => line.replace("CALL", () => call.text));
+    const checks = lines.map((line) => line.replace("CALL", () => made));
     yield { attempt, pinned: withImports({ ...candidate, source: withLines(checks) }, imports) };
   }
 }

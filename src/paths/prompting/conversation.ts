@@ -1,5 +1,6 @@
+import { withoutReasoning } from "../../llm/code-blocks";
 import { answered, type Exchange, type ReplyChange, unsent } from "../../llm/exchange";
-import { type Llm, LlmError, type Reply } from "../../llm/llm";
+import { type AskOptions, type Llm, LlmError, type Reply } from "../../llm/llm";
 import { whyUseless } from "../../llm/patience";
 import type { Path } from "../path";
 import { type Candidate, supportsOfFile } from "../test-file/candidate";
@@ -30,6 +31,11 @@ export function startConversation(options: ConversationOptions, extent: Extent):
 /** Makes a prompt from the code, with which every prompt begins, and from the tests that it may show. */
 export type PromptMaker = (code: Prompt, earlier: Candidate[]) => Prompt;
 
+interface Request extends Pick<AskOptions, "isEnough"> {
+  path?: Path;
+  earlier?: Candidate[];
+}
+
 /** Puts on record what was done to a reply, and what came of it. */
 type Recorder = (changes: ReplyChange[], attempts: TestAttempt[]) => void;
 
@@ -37,7 +43,7 @@ async function askOnce(
   conversation: Conversation,
   title: string,
   prompt: Prompt,
-  path?: Path,
+  { path, isEnough }: Request,
 ): Promise<{ reply: Reply; record: Recorder }> {
   const { llm, signal, analysis, onStatus, onExchange } = conversation;
   const asked = unsent({ title, path: path?.id, ...prompt });
@@ -46,7 +52,7 @@ async function askOnce(
     onExchange(answered(asked, soFar));
   };
   onProgress({ text: "", reasoning: "" });
-  const reply = await llm.complete(prompt.prompt, { signal, onProgress, onWait: onStatus });
+  const reply = await llm.complete(prompt.prompt, { signal, onProgress, onWait: onStatus, isEnough });
   const whole = { ...answered(asked, reply), tokens: reply.tokens };
   onExchange(whole);
   const record: Recorder = (changes, attempts) => {
@@ -76,14 +82,15 @@ export async function ask(
   conversation: Conversation,
   title: string,
   make: PromptMaker,
-  { path, earlier = [] }: { path?: Path; earlier?: Candidate[] } = {},
+  request: Request = {},
 ): Promise<{ reply: Reply; record: Recorder }> {
   const { subject, room, onNote } = conversation;
-  const current = (): Prompt => make(codePrompt(subject, room.extent), room.showsEarlier ? earlier : []);
+  const current = (): Prompt =>
+    make(codePrompt(subject, room.extent), (room.showsEarlier && request.earlier) || []);
   for (;;) {
     const prompt = current();
     try {
-      return await askOnce(conversation, title, prompt, path);
+      return await askOnce(conversation, title, prompt, request);
     } catch (error) {
       if (!(error instanceof LlmError) || error.kind !== "length") throw error;
       let how = makeRoom(conversation);
@@ -94,17 +101,30 @@ export async function ask(
   }
 }
 
+interface TestRequest extends Omit<Expectation, "present"> {
+  title: string;
+  path?: Path;
+  /** What follows the test is not waited for. A small model often goes on to repeat itself until it is stopped. */
+  endsAtTest?: boolean;
+}
+
 /**
  * Asks with a prompt that shows the earlier tests, then reads the tests in the reply and runs each alone.
  * A reply with none gives one attempt, which has failed.
  */
 export async function askForTests(
   context: Conversation,
-  { title, path, ...expectation }: Omit<Expectation, "present"> & { title: string; path?: Path },
+  { title, path, endsAtTest, ...expectation }: TestRequest,
   make: PromptMaker,
 ): Promise<{ attempts: TestAttempt[]; changes: ReplyChange[]; record: Recorder }> {
   const { sandbox, parse, subject, tests, signal } = context;
-  const { reply, record } = await ask(context, title, make, { path, earlier: expectation.earlier });
+  const holdsTest = (text: string): boolean =>
+    withoutReasoning(text).split(`def ${expectation.name}(`)[1]?.includes("\n```") ?? false;
+  const { reply, record } = await ask(context, title, make, {
+    path,
+    earlier: expectation.earlier,
+    isEnough: endsAtTest ? holdsTest : undefined,
+  });
   const trim = async (text: string): Promise<string> =>
     (await sandbox.request("trim", { text }, { signal })).text;
   const present = supportsOfFile(parse(tests.read()));

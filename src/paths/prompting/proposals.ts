@@ -14,7 +14,14 @@ import type { TestAttempt } from "./trial";
 export async function proposeInputs(conversation: Conversation, paths: Path[]): Promise<TestAttempt[]> {
   const path = at(paths, 0);
   const { name } = pathStub(conversation.subject, path);
-  const request = { title: "Inputs", path, name, docstring: [pathClaim(path)], earlier: [] };
+  const request = {
+    title: "Inputs",
+    path,
+    name,
+    docstring: [pathClaim(path)],
+    earlier: [],
+    endsAtTest: true,
+  };
   const { attempts, changes, record } = await askForTests(conversation, request, (code) =>
     proposalsPrompt(conversation, code, paths),
   );

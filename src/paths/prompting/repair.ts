@@ -1,5 +1,6 @@
 import { at } from "../graph/types";
 import type { Path } from "../path";
+import { isGenerator } from "../syntax/functions";
 import type { Candidate } from "../test-file/candidate";
 import { pathClaim } from "../test-file/docstring";
 import { callsIn } from "./calls";
@@ -43,15 +44,21 @@ export async function* repairEach(
     let best: TestAttempt | undefined;
     let last: TestAttempt | undefined;
     const promptWith: PromptMaker = (code, shown) => {
-      if (last && callsFocal(last) && misses.length > 0)
-        return inputsPrompt(conversation, code, path, misses);
+      if (misses.length > 0) return inputsPrompt(conversation, code, path, misses);
       const prompt = stubPrompt(subject, code, stub, shown);
       return last ? repairPrompt(prompt, last.candidate, feedbackOn(analysis, last) ?? "") : prompt;
     };
     for (let retry = 0; retry <= RETRIES && !done.has(path); retry++) {
       const earlier = [...(conversation.earlier ?? []), ...done.values()];
       const title = `Path ${path.id}${retry > 0 ? `, retry ${retry}` : ""}`;
-      const request = { title, path, name: stub.name, docstring: [pathClaim(path)], earlier };
+      const request = {
+        title,
+        path,
+        name: stub.name,
+        docstring: [pathClaim(path)],
+        earlier,
+        endsAtTest: true,
+      };
       const { attempts, changes, record } = await askForTests(conversation, request, promptWith);
       last = at(attempts, 0);
 
@@ -67,7 +74,10 @@ export async function* repairEach(
       // Calls with no assertion make no test, so an earlier answer stays.
       if (!best || (asserts(last) && scoreOf(last) >= scoreOf(best))) best = last;
       yield withdrawnIfUseless(best, path);
-      const calls = last.candidate && !follows(last, path) ? callsIn(conversation, last.candidate) : [];
+      // A generator that is only called runs no line.
+      const hasRun = callsFocal(last) || (isGenerator(analysis.focal) && passes(last));
+      const calls =
+        last.candidate && hasRun && !follows(last, path) ? callsIn(conversation, last.candidate) : [];
       if (calls.length > 0) misses.push({ calls, why: feedbackOn(analysis, last) ?? "" });
       else misses.length = 0;
     }

@@ -230,6 +230,14 @@ class Bill:
     expect(verdicts.tests[1]?.possibleBug).toContain("failed with AttributeError");
   });
 
+  it("runs a generator that is only called, or looped over", async () => {
+    const source = "def fee(days):\n    if days:\n        yield days\n";
+    const replies = [test("for each in fee(0):\n    assert each"), test("fee(2)")];
+    const { text, statuses } = await generate("repair", replies, { source });
+    expect(statuses).toEqual(["followed", "followed"]);
+    expect(text).toContain("assert list(fee(2)) == [2]");
+  });
+
   it("tells of a missing fixture, and completes a test that asserts nothing", async () => {
     const replies = [FIRST.replace("()", "(mocker)"), test("fee(0, True)")];
     const { prompts, text } = await generate("repair", replies, {

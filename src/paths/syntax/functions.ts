@@ -112,3 +112,10 @@ export function docstringOf({ node }: PythonFunction): string | undefined {
 export function outermostOf({ root }: { root: Node }, { node }: PythonFunction): Node {
   return root.childWithDescendant(node) ?? node;
 }
+
+export function isGenerator({ node }: PythonFunction): boolean {
+  const inner = field(node, "body").descendantsOfType(["function_definition", "lambda"]);
+  const isInner = ({ startIndex }: Node): boolean =>
+    inner.some((each) => each.startIndex <= startIndex && startIndex < each.endIndex);
+  return !node.descendantsOfType("yield").every(isInner);
+}
