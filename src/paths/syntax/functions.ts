@@ -114,7 +114,7 @@ export function outermostOf({ root }: { root: Node }, { node }: PythonFunction):
 }
 
 export function isGenerator({ node }: PythonFunction): boolean {
-  const inner = field(node, "body").descendantsOfType(["function_definition", "lambda"]);
+  const inner = node.descendantsOfType(["function_definition", "lambda"]).filter(({ id }) => id !== node.id);
   const isInner = ({ startIndex }: Node): boolean =>
     inner.some((each) => each.startIndex <= startIndex && startIndex < each.endIndex);
   return !node.descendantsOfType("yield").every(isInner);

@@ -22,7 +22,8 @@ export function asPlanned(
     const lingers = last && (last.kind === "cancel" || yielding.has(last.operation));
     const isRace = walk.due().length > 0 || (lingers && random() < 0.5);
     walk.take(model.space.moves(walk.state, model.roles.get(transition) as ApiRole, binding)[0] as Move);
-    return isRace ? Number(random() < 0.2) : "idle";
+    if (!isRace) return "idle";
+    return lingers ? Math.floor(random() * 3) : Number(random() < 0.2);
   });
   return events.filter(isPerformed).map(({ id }) => ({ event: id, gap: gaps[id - 1] as Gap }));
 }

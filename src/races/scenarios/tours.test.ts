@@ -62,7 +62,7 @@ test("a call that yields is news once, and is raced against from then on", () =>
     behaviours.add(scenario, parseTrace(`@0 start 1 add\n@${tick} end 1 ok\n@5 idle`));
   expect([run(0), run(0), behaviours.yielding.size]).toEqual([true, false, 0]);
   expect([run(2), run(2)]).toEqual([true, false]);
-  expect(asPlanned(model, scenario, () => 0.3, behaviours.yielding).map(({ gap }) => gap)).toEqual([
+  expect(asPlanned(model, scenario, () => 0.2, behaviours.yielding).map(({ gap }) => gap)).toEqual([
     "idle",
     0,
     "idle",

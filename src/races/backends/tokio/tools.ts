@@ -14,7 +14,7 @@ import { rustTarget } from "./target";
 export const TOOLS: BackendTools = {
   dialect: RUST,
   // Another search would have to compile again, so one goes on for further faults.
-  leastRuns: 10_000,
+  leastRuns: 2000,
   readModule({ path, bytes }) {
     if (!isRustFile(path) || !isSafePath(path))
       throw new Unreadable(`${path} is not Rust. Choose a file with a name such as my_channel.rs.`);
