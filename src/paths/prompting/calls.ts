@@ -30,6 +30,8 @@ function withDriver(call: Node): Node {
 function statementsOf(context: TrialContext, file: PythonModule): { statement: Node; call?: Node }[] {
   const { shortName, nested } = context.analysis.focal;
   const name = nested || shortName === "__init__" ? topNameOf(subjectOf(context)) : shortName;
+  // A private method's name has its class's before it.
+  const isNamed = (called = ""): boolean => (name.startsWith("__") ? called.endsWith(name) : called === name);
   const [test] = partsOf(file.root).flatMap(testsIn);
   return (test ? partsOf(field(test, "body")) : []).map((statement) => {
     const isSimple =
@@ -40,7 +42,7 @@ function statementsOf(context: TrialContext, file: PythonModule): { statement: N
         ? field(statement, "right")
         : undefined;
     const calls = searched?.descendantsOfType("call") ?? [];
-    const call = calls.find((each) => field(each, "function").text.split(".").at(-1) === name);
+    const call = calls.find((each) => isNamed(field(each, "function").text.split(".").at(-1)));
     return { statement, call: call && withDriver(call) };
   });
 }

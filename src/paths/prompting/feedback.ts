@@ -26,6 +26,14 @@ function describeFailure({ test: { outcome, message = "", details = "" } }: Test
   return `${what}: ${cause ? `${cause}. pytest has no plugins here.` : message.slice(0, LONGEST_MESSAGE)}`;
 }
 
+function hintOnMangling({ focal }: Analysis): string {
+  const owner = focal.nested ? undefined : focal.name.split(".").at(-2);
+  const isPrivate = focal.shortName.startsWith("__") && !focal.shortName.endsWith("__");
+  return owner && isPrivate
+    ? ` From outside its class, call it as _${owner.replace(/^_+/, "")}${focal.shortName}.`
+    : "";
+}
+
 /** What to tell the LLM about a test that is not yet right. Nothing if it is. */
 export function feedbackOn(analysis: Analysis, attempt: TestAttempt): string | undefined {
   const { problem, verdicts, path } = attempt;
@@ -34,7 +42,7 @@ export function feedbackOn(analysis: Analysis, attempt: TestAttempt): string | u
   const name = analysis.focal.shortName;
   if (!callsFocal(attempt))
     return failure
-      ? `${describeFailure(failure)}\nIt never got as far as calling ${name}.`
+      ? `${describeFailure(failure)}\nIt never got as far as calling ${name}.${hintOnMangling(analysis)}`
       : `It never runs the real ${name}. Call it, and neither mock nor redefine it.`;
   if (path && !follows(attempt, path)) {
     const left = verdicts.find((verdict) => verdict.stray)?.stray;

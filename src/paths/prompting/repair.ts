@@ -41,6 +41,7 @@ export async function* repairEach(
   for (const path of paths) {
     const stub = pathStub(subject, path);
     const misses: Miss[] = [];
+    const answers = new Set<string>();
     let best: TestAttempt | undefined;
     let last: TestAttempt | undefined;
     const promptWith: PromptMaker = (code, shown) => {
@@ -80,6 +81,9 @@ export async function* repairEach(
         last.candidate && hasRun && !follows(last, path) ? callsIn(conversation, last.candidate) : [];
       if (calls.length > 0) misses.push({ calls, why: feedbackOn(analysis, last) ?? "" });
       else misses.length = 0;
+      // A retry that has changed nothing would only be repeated.
+      const said = last.candidate && (calls.join() || last.candidate.source);
+      if (said && answers.size === answers.add(said).size) break;
     }
   }
 }

@@ -279,12 +279,20 @@ class Bill:
     const { prompts, statuses, text, notes } = await generate("repair", [
       THIRD,
       FIRST,
-      ...Array(9).fill(test("assert fee(None, 1)")),
+      ...[1, 2, 3, 4].map((member) => test(`assert fee(None, ${member})`)),
     ]);
     expect([prompts.length, statuses]).toEqual([5, ["followed", "missed", "followed"]]);
     expect(text).toMatch(/def test_fee_path_3\(\):\n.*Path 3.*\n.*fee\(4, False\)/);
     expect(text).not.toContain("None");
     expect(notes).toContain("Left out the test for path 2");
+  });
+
+  it("names a private method as a test must, and gives up on a model that repeats itself", async () => {
+    const source = "class _Desk:\n    def __fee(self):\n        return 0\n";
+    const { prompts } = await generate("repair", Array(3).fill(test("assert _Desk().__fee() == 0")), {
+      source,
+    });
+    expect(prompts).toEqual([expect.anything(), expect.stringContaining("call it as _Desk__fee.")]);
   });
 
   it("does not retry a path that is proved infeasible", async () => {
