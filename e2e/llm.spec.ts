@@ -183,12 +183,16 @@ test("exists_as of flutils has seven paths, and a prompt for each", async ({ app
 test("the recorded run can be studied with no key, and its tests opened", async ({ app, page }) => {
   await withoutPython(page);
   await page.goto(`${app.site}#example/symprompt`);
-  await expect(page.getByRole("heading", { name: /SmolLM2-1\.7B/ })).toBeVisible();
-  await expect(page.getByRole("table", { name: "Results" }).getByRole("rowheader")).toHaveCount(8);
+  await expect(page.getByRole("heading", { name: /SmolLM3-3B/ })).toBeVisible();
+  await expect(page.getByRole("table", { name: "Results" }).getByRole("rowheader")).toHaveCount(6);
+  await expect(page.getByRole("table", { name: "Results" })).toContainText(/0\.\d\d to 0\.\d\d/);
+  await page.getByRole("button", { name: /symprompt on is_ip_v4/ }).click();
+  await expect(page.getByRole("article")).toContainText("Left out here: focal function");
+  await expect(app.button("Open its tests beside the graph")).toHaveCount(0);
   await page.getByRole("button", { name: /symprompt on parse_duration/ }).click();
   await prompts(page).nth(1).click();
   await expect(page.getByRole("article")).toContainText(
-    /Meant for path 2[\s\S]*raises: ValueError[\s\S]*Reply/,
+    /followed path 2[\s\S]*raises: ValueError[\s\S]*Reply/,
   );
   await app.button("Open its tests beside the graph").click();
   expect(await app.textOf("Tests")).toContain("def test_parse_duration_path_2");

@@ -1,3 +1,4 @@
+import { groupBy } from "../../src/base/collections";
 import type { Exchange } from "../../src/llm/exchange";
 import type { Experiment, Suite } from "../../src/llm/records";
 import type { ProjectFile } from "../../src/project/project";
@@ -7,12 +8,17 @@ import { OWN_SUBJECT } from "./subjects";
 
 const CREDIT = `All but ${OWN_SUBJECT.function} are from ${Object.values(PACKAGES).join(", ").replaceAll("==", " ")}. Their source belongs to their authors, and is left out of the prompts and replies here.`;
 
-/** Three lines in a row that the source has too are a copy. */
+const LONGEST_COINCIDENCE = 25;
+
+/** A long line that the source has too is a copy, unless it is an import, and so are three short ones in a row. */
 function withoutCopies(text: string, source: string): string {
   const theirs = new Set(source.split("\n").map((line) => line.trim()));
   const lines = text.split("\n");
   const isTheirs = (at: number): boolean => /\w/.test(lines[at] ?? "") && theirs.has(lines[at]?.trim() ?? "");
+  const isTelling = (line = ""): boolean =>
+    line.trim().length > LONGEST_COINCIDENCE && !/\bimport\b/.test(line);
   const isCopied = (at: number): boolean =>
+    (isTheirs(at) && isTelling(lines[at])) ||
     [at - 2, at - 1, at].some((first) => [first, first + 1, first + 2].every(isTheirs));
   return lines
     .flatMap((line, at) =>
@@ -27,14 +33,16 @@ function withoutCopies(text: string, source: string): string {
 
 function exchangeWithout(exchange: Exchange, file: string, strip: (text: string) => string): Exchange {
   const { prompt, marks, reply, changes, tests } = exchange;
-  const spans = marks.map(({ part, line, endLine }) => `# ${part}: ${file}, lines ${line} to ${endLine}`);
+  const spans = [...groupBy(marks, ({ part }) => part)].map(
+    ([part, pieces]) => `# Left out here: ${part}, from line ${pieces[0]?.line} of ${file}`,
+  );
   return {
     ...exchange,
     prompt: prompt.slice(0, marks[0]?.start) + spans.join("\n") + strip(prompt.slice(marks.at(-1)?.end)),
     marks: [],
     reply: strip(reply),
     changes: changes.map(({ note, code }) => ({ note, code: code && strip(code) })),
-    tests: tests.map((test) => ({ ...test, code: strip(test.code) })),
+    tests: tests.map((test) => ({ ...test, code: strip(test.code), verdict: strip(test.verdict) })),
   };
 }
 

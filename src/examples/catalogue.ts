@@ -53,14 +53,14 @@ export const THREAD_EXAMPLES: Entry[] = [
   threadEntry("lock-order", "transfers.py", "Account.transfer", "Lock order", "Two transfers that deadlock"),
 ];
 
-/** Each is a real run, as `npm run bench:llm -- --out` wrote it. */
+/** Each is a real run, as `npm run bench:llm -- --example` wrote it. */
 export const EXPERIMENT_EXAMPLES: Entry[] = [
   {
     name: "symprompt",
-    title: "Path prompts for SmolLM2 1.7B",
-    shows: "A recorded run of every strategy, with each prompt and reply",
+    title: "Path prompts for SmolLM3 3B",
+    shows: "A recorded run on 16 functions, with each prompt and reply",
     load: async () =>
-      readWorkspace((await import("./experiments/smollm2.pathwise.json?raw")).default, "example"),
+      readWorkspace((await import("./experiments/smollm3.pathwise.json?raw")).default, "example"),
   },
 ];
 

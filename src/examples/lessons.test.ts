@@ -228,6 +228,11 @@ const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
       { asserts: ['parse_duration("xs") is None'], answers: ["2"] },
       [/it fails/, /Path 2.*raises ValueError/],
     ],
+    [
+      { answers: ["1", "1", "2"] },
+      { answers: ["0", "0", "0"] },
+      [/Look at Line/, /solver covers/, /intervals/],
+    ],
   ],
   races: [
     [

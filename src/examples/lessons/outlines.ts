@@ -1,23 +1,16 @@
 import type { Task } from "../../classroom/schema";
 import { starterFor } from "../../classroom/task";
 import { type ExerciseWorkspace, openTask } from "../../workspace/exercises/exercise";
-import { readWorkspace } from "../../workspace/schema";
-import recordedRun from "../experiments/smollm2.pathwise.json?raw";
+import durations from "../paths/durations.py?raw";
 import tickets from "../paths/tickets.py?raw";
 import { FROM_DESCRIPTIONS, MEND_A_RACE, ON_OWN_CODE } from "./beyond-paths";
 import { file, type Outline, question } from "./outline";
 
-const RECORDED = readWorkspace(recordedRun, "example");
 const DURATIONS = {
   source: "durations.py",
   function: "parse_duration",
-  files: RECORDED.files.filter(({ path }) => path === "durations.py"),
+  files: [{ path: "durations.py", text: durations }],
 };
-
-function recordedTests(strategy: string): string {
-  const suites = RECORDED.experiment?.suites.filter((each) => each.function === DURATIONS.function);
-  return suites?.find((each) => each.strategy === strategy)?.testFile ?? "";
-}
 
 const TO_SEARCH = { lockedSource: false, hideGenerators: false };
 const LIBRARY = { source: "library.py", function: "late_fee", starter: file("test_library.py") };
@@ -282,7 +275,7 @@ const OUTLINES = {
     {
       ...DURATIONS,
       title: "Without them",
-      starter: recordedTests("baseline"),
+      starter: file("test_durations_whole.py"),
       goals: [
         question(
           "The test fails. How many of the four paths does it follow before that?",
@@ -298,13 +291,13 @@ const OUTLINES = {
       ],
       hints: [
         "The Test results list says which path each test followed.",
-        "In the recorded run, open the baseline's prompt.",
+        "In the recorded run, open the baseline's prompt for `parse_duration`.",
       ],
     },
     {
       ...DURATIONS,
       title: "With them",
-      starter: recordedTests("symprompt"),
+      starter: file("test_durations_by_path.py"),
       goals: [
         question(
           "Which of the model's tests passes, and yet misses the path that it was asked for?",
@@ -318,6 +311,33 @@ const OUTLINES = {
         "Pick a test in the results, to see the decision at which it left its path and the values there.",
         "Path 2 needs a number with an unknown unit, and `pytest.raises`. Path 4 needs no number at all.",
       ],
+    },
+    {
+      ...DURATIONS,
+      title: "On sixteen functions",
+      goals: [
+        question(
+          "The paper found that path prompts with context raise line coverage. Does this run?",
+          ["Yes: `symprompt` has the higher Correct@1", "That counts tests that pass. Look at Line."],
+          "No: `symprompt` covers fewer lines than `baseline`",
+        ),
+        question(
+          "`symprompt` covers nothing of `Docstring.returns`. Why?",
+          ["Its paths are infeasible", "The solver covers every branch of it."],
+          "The first test has a mistake, and each later prompt shows that test, so the model copies it",
+          ["The replies were cut short", "Each has a whole test. Read why it failed."],
+        ),
+        question(
+          "`context` has a little more branch coverage than `baseline`. What follows?",
+          ["Context helps this model", "Compare the gap with the intervals under the two figures."],
+          [
+            "Context makes no difference",
+            "A run that cannot tell two things apart has not shown them equal.",
+          ],
+          "Sixteen functions are too few to tell",
+        ),
+      ],
+      hints: ["Under **Each suite**, choose a figure to read the prompts and replies behind it."],
     },
   ],
   races: [
