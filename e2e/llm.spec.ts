@@ -157,7 +157,14 @@ test("exists_as of flutils has seven paths, and a prompt for each", async ({ app
     // WebAssembly has no grp, which the module imports.
     await app.finish("Generate tests");
     await expect(app.error).toContainText("'grp'");
-    llm.steps.push(...replies);
+    // Four empty replies in a row would end the asking.
+    llm.steps.push(
+      ...replies,
+      "",
+      "",
+      "",
+      "def test_it(tmp_path):\n    assert not exists_as(tmp_path / 'b')",
+    );
     llm.requests.length = 0;
     await app.button("Stub what is missing").click();
     await expect(app.button("Generate tests")).toBeEnabled({ timeout: 90_000 });

@@ -93,6 +93,8 @@ export async function searchWithLlm(
   };
   if (fault?.kind === "cap") report.notes.push(fault.message);
   if (admitted.length === 0)
-    failure ??= new UserError("No test was admitted, so this says nothing of the subject.");
+    failure = new UserError(
+      `${failure ? `${failure.message} ` : ""}No test was admitted, so this says nothing of the subject.`,
+    );
   return { ...report, llm: { json, text, fault: failure } };
 }
