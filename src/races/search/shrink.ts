@@ -1,7 +1,7 @@
 import { makesForbiddenCall } from "../oracle/allowed";
 import { judgeRun } from "../oracle/judge";
 import { tryBuilding } from "../scenarios/build";
-import type { ApiModel, Operation } from "../scenarios/model";
+import { type ApiModel, isOpenEnded, type Operation, SET_UP } from "../scenarios/model";
 import {
   eventOf,
   isPerformed,
@@ -9,6 +9,7 @@ import {
   type ScenarioEvent,
   type Schedule,
 } from "../scenarios/scenario";
+import { keyOf, type Move } from "../scenarios/space";
 import { needsFreeThreading, renumbered, switchesOf, withSwitches } from "../scenarios/switches";
 import { violationsOf } from "../scenarios/violations";
 import { RandomWalk } from "../scenarios/walk";
@@ -79,11 +80,38 @@ function withoutStretches({ scenario, schedule }: Trial): Schedule[] {
   return simpler;
 }
 
+function withoutOne({ scenario, schedule }: Trial): Schedule[] {
+  return schedule.flatMap(({ event }) => without(scenario, schedule, [event]));
+}
+
+/** The scenario with each other `set_up` that differs only in smaller numbers, such as a capacity. */
+function smallerSetUps(model: ApiModel, scenario: Scenario): Scenario[] {
+  const [first] = scenario.events;
+  // A learned net knows too little of its other constructors' states.
+  if (first?.operation !== SET_UP || isOpenEnded(model)) return [];
+  const { calls } = model.operations.get(SET_UP) as Operation;
+  const isSmaller = ({ args }: Move): boolean => {
+    const changed = Object.entries(args).filter(
+      ([name, value]) => String(value) !== String(first.args[name]),
+    );
+    return (
+      changed.length > 0 &&
+      changed.every(([name, value]) => typeof value === "number" && value < Number(first.args[name]))
+    );
+  };
+  const moves = model.space.movesOfAll(model.space.initial, calls).filter(isSmaller);
+  const distinct = new Map(moves.map(({ literals }) => [keyOf(literals), literals]));
+  return [...distinct.values()].map((literals) => ({
+    ...scenario,
+    events: scenario.events.with(0, { ...first, literals }),
+  }));
+}
+
 /** The ways to make a failing run simpler, the boldest first. Whether one still fails is for a run to show. */
 const SIMPLIFICATIONS: ((run: Trial) => Schedule[])[] = [
   ({ schedule }) => schedule.map((_, at) => schedule.slice(0, at)),
   withoutStretches,
-  ({ scenario, schedule }) => schedule.flatMap(({ event }) => without(scenario, schedule, [event])),
+  withoutOne,
   ({ scenario, schedule }) => {
     const ids = schedule.map(({ event }) => event);
     const pairs = ids.flatMap((first, at) => ids.slice(at + 1).map((second) => [first, second]));
@@ -97,17 +125,22 @@ const SIMPLIFICATIONS: ((run: Trial) => Schedule[])[] = [
   ({ schedule }) => switchesOf(schedule).map((_, at, all) => withSwitches(schedule, all.toSpliced(at, 1))),
 ];
 
-/** The simpler runs that the net can play, a batch at a time, since the rest are not needed once one fails. */
+/** The runs that the net can play, the shortest first. They come in batches, since the rest are not needed once one fails. */
+function* batchesOf(model: ApiModel, original: Scenario, simpler: Schedule[]): Generator<Trial[]> {
+  const distinct = new Map(simpler.map((slots) => [JSON.stringify(slots), slots]));
+  const schedules = [...distinct.values()].sort((a, b) => a.length - b.length);
+  while (schedules.length > 0)
+    yield schedules
+      .splice(0, BATCH)
+      .flatMap((slots) => rebuild(model, original, slots) ?? [])
+      .filter(({ scenario, schedule }) => !makesForbiddenCall(model, scenario, schedule));
+}
+
 function* simplerThan(model: ApiModel, run: Trial): Generator<Trial[]> {
-  for (const simplification of SIMPLIFICATIONS) {
-    const distinct = new Map(simplification(run).map((slots) => [JSON.stringify(slots), slots]));
-    const schedules = [...distinct.values()].sort((a, b) => a.length - b.length);
-    while (schedules.length > 0)
-      yield schedules
-        .splice(0, BATCH)
-        .flatMap((slots) => rebuild(model, run.scenario, slots) ?? [])
-        .filter(({ scenario, schedule }) => !makesForbiddenCall(model, scenario, schedule));
-  }
+  for (const simplification of SIMPLIFICATIONS) yield* batchesOf(model, run.scenario, simplification(run));
+  // A smaller capacity takes fewer calls to fill.
+  for (const scenario of smallerSetUps(model, run.scenario))
+    yield* batchesOf(model, scenario, [run.schedule, ...withoutOne(run)]);
 }
 
 /** The first simpler run that still fails in the same layer. */
