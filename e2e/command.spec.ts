@@ -114,24 +114,29 @@ class Till:
   });
 });
 
-test("generate asks an LLM with the key in PATHWISE_API_KEY, and exits 0 despite missed paths", async () => {
-  const llm = await startLlm("made-up", [
-    "def test_it():\n    assert late_fee(0, True) == 0",
-    "I cannot.",
-    "",
-  ]);
-  const args = `generate late-fees.py --function late_fee --with llm --base-url ${llm.url} --model scripted --json`;
-  const { status, stdout, stderr } = await inFolder({ "late-fees.py": FEES }, (folder) =>
-    pathwise(folder, args, { PATHWISE_API_KEY: "made-up" }),
-  ).finally(llm.close);
-  expect(status).toBe(0);
-  expect(stderr).toContain("The reply for path 2 held no test");
-  expect(JSON.parse(stdout).functions[0]).toMatchObject({
-    paths: [{ status: "followed" }, { status: "missed" }, { status: "missed" }],
-    tests: [{ outcome: "passed" }],
+const FIRST_PATH = "def test_it():\n    assert late_fee(0, True) == 0";
+
+for (const [what, replies, expected, requests, passing] of [
+  ["exits 0 despite missed paths", ["I cannot.", "", "", FIRST_PATH, FIRST_PATH], 0, 6, 2],
+  ["exits 2 after four useless replies, with the test kept", ["I cannot."], 2, 5, 1],
+] as const)
+  test(`generate asks an LLM with the key in PATHWISE_API_KEY, and ${what}`, async () => {
+    const llm = await startLlm("made-up", [FIRST_PATH, ...replies]);
+    const args = `generate late-fees.py --function late_fee --with llm --base-url ${llm.url} --model scripted --json`;
+    const { status, stdout, stderr } = await inFolder({ "late-fees.py": FEES }, (folder) =>
+      pathwise(folder, args, { PATHWISE_API_KEY: "made-up" }),
+    ).finally(llm.close);
+    expect(status).toBe(expected);
+    expect(stderr).toContain(expected ? "4 useless replies in a row" : "The reply for path 2 held no test");
+    const { functions, llm: record } = JSON.parse(stdout);
+    expect(functions[0].paths).toMatchObject([
+      { status: "followed" },
+      { status: "missed" },
+      { status: "missed" },
+    ]);
+    expect(functions[0].tests).toMatchObject(Array(passing).fill({ outcome: "passed" }));
+    expect(record).toMatchObject({ strategy: "repair", usage: { requests } });
   });
-  expect(JSON.parse(stdout).llm).toMatchObject({ strategy: "repair", usage: { requests: 7 } });
-});
 
 test("generate speaks to the provider that it is given, and a fault keeps the tests made so far", async () => {
   const noCredit = { status: 400, body: { error: { message: "Your credit balance is too low." } } };
