@@ -230,6 +230,18 @@ class Bill:
     expect(verdicts.tests[1]?.possibleBug).toContain("failed with AttributeError");
   });
 
+  it("isolates a call that the reply's own test never got as far as", async () => {
+    const source =
+      "import os\ndef fee(name):\n    if not name:\n        raise ValueError\n    os.makedirs(name, exist_ok=True)\n    return 1\n";
+    const { text, statuses } = await generate(
+      "repair",
+      [test("assert fee('') == 0"), test("fee('')\nfee('bills')")],
+      { source },
+    );
+    expect(statuses).toEqual(["followed", "followed"]);
+    expect(text).toMatch(/@pytest.mark.usefixtures\(.*\)\ndef test_fee_path_2/);
+  });
+
   it("runs a generator that is only called, or looped over", async () => {
     const source = "def fee(days):\n    if days:\n        yield days\n";
     const replies = [test("for each in fee(0):\n    assert each"), test("fee(2)")];

@@ -8,7 +8,7 @@ import { asserts } from "./feedback";
 import { pathStub } from "./prompt";
 import { retitle } from "./reply/read";
 import { subjectOf } from "./subject";
-import { follows, isGood, passes, type TestAttempt, type TrialContext, tryOut } from "./trial";
+import { follows, isGood, isolate, passes, type TestAttempt, type TrialContext, tryOut } from "./trial";
 
 /** Gives the test the name and docstring of the path, and hands it back only if it then passes and follows that. */
 async function settle(
@@ -21,11 +21,9 @@ async function settle(
   const { name } = pathStub(subjectOf(context), path);
   const doubt = suspicion && `${suspicion}. The test now expects what the code gives: check which is right.`;
   const docstring = [pathClaim(path), ...(doubt ? [`Possible bug: ${doubt}`] : [])];
-  const settled = await tryOut(
-    context,
-    { ...candidate, ...retitle(context.parse, candidate.source, name, docstring) },
-    path,
-  );
+  const titled = { ...candidate, ...retitle(context.parse, candidate.source, name, docstring) };
+  // It may now make calls that its first run ended before, and so were never watched.
+  const settled = await tryOut(context, await isolate(context, titled), path);
   if (!isGood(settled)) return undefined;
   if (doubt) {
     changes.push({ note: `Corrected from the run: ${doubt}` });
