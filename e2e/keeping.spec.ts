@@ -174,3 +174,21 @@ test("a draft outlasts a tab that closes on a keystroke, forks with a notice, an
   await last.choose("Workspace", "Download the workspace");
   expect(readFileSync(await (await download).path()).length).toBeGreaterThan(10e6);
 });
+
+test("the browser is asked to keep its storage once, and only when there is work to keep", async ({
+  app,
+  page,
+}) => {
+  let asked = 0;
+  await page.exposeFunction("persist", () => ++asked > 0);
+  await page.addInitScript("navigator.storage.persist = () => window.persist()");
+  await app.open();
+  expect(asked).toBe(0);
+  for (const text of [FEES, `${FEES}\nLAST = 1\n`]) {
+    await app.paste("Source", text);
+    await expect
+      .poll(async () => JSON.stringify(await storedDrafts(page)))
+      .toContain(text.trim().split("\n").at(-1).trim());
+  }
+  expect(asked).toBe(1);
+});

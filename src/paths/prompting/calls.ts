@@ -26,6 +26,14 @@ function withDriver(call: Node): Node {
   return outer?.type === "call" && DRIVERS.test(field(outer, "function").text) ? outer : call;
 }
 
+/** Those that can be lifted out of the statement. One in any other block may depend on that block. */
+function callsMadeBy(statement: Node): Node[] {
+  if (statement.type === "for_statement") return field(statement, "right").descendantsOfType("call");
+  const isSimple =
+    /^(expression|assert)_statement$/.test(statement.type) || EXPECTS_ERROR.test(statement.text);
+  return isSimple ? statement.descendantsOfType("call") : [];
+}
+
 /** The statements of the test, each with its call of the focal function if it has one. */
 function statementsOf(context: TrialContext, file: PythonModule): { statement: Node; call?: Node }[] {
   const { shortName, nested } = context.analysis.focal;
@@ -34,15 +42,9 @@ function statementsOf(context: TrialContext, file: PythonModule): { statement: N
   const isNamed = (called = ""): boolean => (name.startsWith("__") ? called.endsWith(name) : called === name);
   const [test] = partsOf(file.root).flatMap(testsIn);
   return (test ? partsOf(field(test, "body")) : []).map((statement) => {
-    const isSimple =
-      /^(expression|assert)_statement$/.test(statement.type) || EXPECTS_ERROR.test(statement.text);
-    const searched = isSimple
-      ? statement
-      : statement.type === "for_statement"
-        ? field(statement, "right")
-        : undefined;
-    const calls = searched?.descendantsOfType("call") ?? [];
-    const call = calls.find((each) => isNamed(field(each, "function").text.split(".").at(-1)));
+    const call = callsMadeBy(statement).find((each) =>
+      isNamed(field(each, "function").text.split(".").at(-1)),
+    );
     return { statement, call: call && withDriver(call) };
   });
 }

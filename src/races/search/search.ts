@@ -120,7 +120,10 @@ class Search {
     this.model.space.tidy();
     const share = this.behaviours.yielding.size > 0 ? TOUR_SHARE.yielding : TOUR_SHARE.usual;
     const tours = this.makesTours && this.given.length === 0 ? Math.floor(size * share) : 0;
-    for (let count = 0; count < tours; count++) jobs.push(...[this.nextTour() ?? []].flat());
+    for (let count = 0; count < tours; count++) {
+      const tour = this.nextTour();
+      if (tour) jobs.push(tour);
+    }
     for (const exploration of this.active) draw(exploration);
     for (let count = 0; jobs.length < size && count < MAX_ADMITTED; count++) {
       const exploration = this.admit();

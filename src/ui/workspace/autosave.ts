@@ -16,9 +16,7 @@ export const draftIdAtom = atom<string | undefined>(undefined);
 /** False while storage is full or blocked, so that some work would end with the tab. */
 export const isDurableAtom = atomPerApp((app) => app.drafts.isDurable());
 
-/** Whether the browser has promised to keep the site's storage. Safari otherwise clears it after a week unused. */
-export const isKeptAtom = atom<boolean | undefined>(undefined);
-
+const hasAskedToKeepAtom = atom(false);
 const saveTimerAtom = atom<ReturnType<typeof setTimeout> | undefined>(undefined);
 
 export function setDraftId(app: App, id: string | undefined): void {
@@ -38,16 +36,15 @@ export function saveNow(app: App): void {
   clearTimeout(timer);
   app.set(saveTimerAtom, undefined);
   setDraftId(app, app.drafts.save(id, currentWorkspace(app), app.get(actionsAtom)));
-  void askToKeep(app);
+  askToKeep(app);
 }
 
-/** Firefox puts the question to the user, so it waits until there is something to keep. */
-async function askToKeep(app: App): Promise<void> {
-  if (app.get(isKeptAtom) !== undefined) return;
-  app.set(isKeptAtom, false);
+/** A browser may clear unused storage. Firefox puts this question to the user, so it waits until there is something to keep. */
+function askToKeep(app: App): void {
+  if (app.get(hasAskedToKeepAtom)) return;
+  app.set(hasAskedToKeepAtom, true);
   // A page that is served over plain HTTP has no such storage manager.
-  const isKept = await app.window?.navigator.storage?.persist().catch(() => false);
-  app.set(isKeptAtom, isKept === true);
+  app.window?.navigator.storage?.persist().catch(() => {});
 }
 
 /** Leaves alone a draft that a tab has open. */
