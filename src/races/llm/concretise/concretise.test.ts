@@ -15,7 +15,7 @@ import { rankedScenarios } from "../../scenarios/derive";
 import type { JudgedRun } from "../../search/types";
 import { concretise, examine, type ScenarioTestAttempt } from "./concretise";
 import { testWithLlm } from "./llm-search";
-import { scenarioPrompt } from "./prompt";
+import { omissionsOf, scenarioPrompt } from "./prompt";
 
 const race = builtInRace("channel");
 const model = modelOf(race.netText);
@@ -217,6 +217,15 @@ test("each refusal goes back with its line, a bounded number of times", async ()
   expect(third.prompt.replace(/## Mistakes[^#]*/, "")).toBe(first.prompt);
   expect(third.prompt).toMatch(/The reply held no test/);
   expect(third.prompt).toContain(`It had: await ${CLOSE}`);
+});
+
+test("a repair is told each statement that its test lacked, and no other", () => {
+  const omissions = (test: string) => omissionsOf(target.dialect, model, paper, test).slice(1);
+  const spelled = right.replace(/, (adapter\.\w+)\)$/gm, ", lambda: $1())");
+  const whole = [spelled, ...omissions(spelled)].join("\n");
+  expect(omissions(whole.replaceAll('"', "'").replaceAll(", ", ","))).toEqual([]);
+  const gone = ['run.expect(1, "ok")', 'run.call(5, "close", lambda: adapter.close())'];
+  expect(omissions(gone.reduce((test, line) => test.replace(line, "pass"), whole))).toEqual(gone);
 });
 
 describe("a search", () => {

@@ -8,7 +8,7 @@ import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import type { JudgedRun } from "../../search/types";
 import { confirm, judgeLlmTest } from "./judge";
-import { complaintOf, scenarioPrompt } from "./prompt";
+import { complaintOf, omissionsOf, scenarioPrompt } from "./prompt";
 
 const FAULT_NAMES: Record<StructuralFault, string> = {
   missing: "A missing event",
@@ -80,7 +80,12 @@ export function concretise(
       changes,
       code: test,
       verdict: describeAttempt(attempt),
-      repair: attempt.refusal && scenarioPrompt(dialect, model, scenario, [...complaints]),
+      repair:
+        attempt.refusal &&
+        scenarioPrompt(dialect, model, scenario, [
+          ...complaints,
+          ...(test ? omissionsOf(dialect, model, scenario, test) : []),
+        ]),
     };
   });
 }

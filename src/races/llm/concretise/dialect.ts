@@ -7,8 +7,11 @@ export interface Dialect {
   language: string;
   /** The expression that performs a call. */
   callOf: (event: Pick<ScenarioEvent, "operation" | "args">) => string;
-  /** The test's first line, and the statements of its first event. */
-  opening: (event: ScenarioEvent, outcomes: string) => string[];
+  /** The test's first line. */
+  header: string;
+  /** The statement that says how a call may end, and the one that starts it. */
+  statementsOf: (event: ScenarioEvent, outcomes: string) => [expect: string, call: string];
+  cancelOf: (id: number, target: number) => string;
   /** The statement that goes on until nothing is left to run. */
   idle: string;
   /** What each of the harness's statements does. */

@@ -73,7 +73,7 @@ export function scenarioPrompt(
   const conflicts = scenario.conflicts.map(({ from, to }) => `${from} and ${to}`).join("; ");
   const opening = performed
     .slice(0, 1)
-    .flatMap((first) => dialect.opening(first, quoted(allowed.get(first.id))));
+    .flatMap((first) => [dialect.header, ...dialect.statementsOf(first, quoted(allowed.get(first.id)))]);
   return [
     `Turn a scenario of a concurrent API into a test in ${dialect.language}.`,
     "",
@@ -107,6 +107,25 @@ export function scenarioPrompt(
     `Finish this function, so that it performs events ${performed.map(({ id }) => id).join(", ")} of this scenario. Reply with the whole function in one code block, and nothing else.`,
     fenced(dialect.language.toLowerCase(), [...opening, dialect.idle].join("\n    ")),
   ].join("\n");
+}
+
+/**
+ * The statements that a refused test lacks. A refusal names only the first fault, and a small model that is told
+ * of one makes the next. It is left to put these in order, and to say where tasks run.
+ */
+export function omissionsOf(dialect: Dialect, model: ApiModel, scenario: Scenario, test: string): string[] {
+  const allowed = allowedOutcomes(model, scenario);
+  const bare = (code: string): string => code.replace(/\s/g, "").replaceAll("'", '"');
+  const wanted = scenario.events.filter(isPerformed).flatMap((event) => {
+    if (event.target !== undefined) return dialect.cancelOf(event.id, event.target);
+    const outcomes = allowed.get(event.id) ?? [];
+    // A call that may lack its resource takes more, as its event's line says.
+    return dialect.statementsOf(event, quoted(outcomes)).slice(0, outcomes.includes(SKIPPED) ? 1 : 2);
+  });
+  const lacking = wanted.filter((statement) => !bare(test).includes(bare(statement)));
+  return lacking.length > 0
+    ? ["The last attempt lacked these statements. Write each just so:", ...lacking]
+    : [];
 }
 
 /** The refusal, with the test's lines that it speaks of. Shown a whole test, a small model copies it, fault and all. */

@@ -12,8 +12,9 @@ import { PYTHON_HEADER, readPythonTest } from "./read";
 export const PYTHON: Dialect = {
   language: "Python",
   callOf: ({ operation, args }) => `adapter.${operation}(${Object.values(args).map(literal).join(", ")})`,
-  opening: (event, outcomes) => [
-    PYTHON_HEADER,
+  header: PYTHON_HEADER,
+  cancelOf: (id, target) => `run.cancel(${id}, target=${target})`,
+  statementsOf: (event, outcomes) => [
     `run.expect(${event.id}, ${outcomes})`,
     `run.call(${event.id}, "${event.operation}", lambda: ${PYTHON.callOf(event)})`,
   ],

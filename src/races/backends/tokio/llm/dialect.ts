@@ -6,8 +6,9 @@ import { RUST_HEADER, readRustTest } from "./read";
 export const RUST: Dialect = {
   language: "Rust",
   callOf: rustCall,
-  opening: (event, outcomes) => [
-    RUST_HEADER,
+  header: RUST_HEADER,
+  cancelOf: (id, target) => `run.cancel(${id}, ${target});`,
+  statementsOf: (event, outcomes) => [
     `run.expect(${event.id}, [${outcomes}]);`,
     `run.call(${event.id}, ${rustCall(event)});`,
   ],
