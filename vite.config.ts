@@ -6,7 +6,7 @@ import pins from "./grammars/pins.json" with { type: "json" };
 import { licences, noticesOfRuntime } from "./scripts/vite/licences.ts";
 import { contentSecurityPolicy } from "./scripts/vite/policy.ts";
 import { linkPreview } from "./scripts/vite/preview.ts";
-import { release, runtimeVersions } from "./scripts/vite/release.ts";
+import { downloadSizes, release, runtimeVersions } from "./scripts/vite/release.ts";
 
 const WORKBOX = ["core", "precaching", "routing", "strategies"].map((part) => `workbox-${part}`);
 
@@ -41,17 +41,27 @@ export default defineConfig(({ mode }) =>
           react(),
           contentSecurityPolicy,
           linkPreview(process.env.PATHWISE_SITE),
-          licences(["tree-sitter-python", "tree-sitter-rust", "z3-solver", ...WORKBOX], noticesOfRuntime),
+          licences(
+            ["tree-sitter-python", "tree-sitter-rust", "z3-solver", "fzstd", ...WORKBOX],
+            noticesOfRuntime,
+          ),
           release,
         ],
-        define: { RUNTIME_VERSIONS: JSON.stringify(runtimeVersions("public")) },
+        define: {
+          RUNTIME_VERSIONS: JSON.stringify(runtimeVersions("public")),
+          DOWNLOAD_SIZES: JSON.stringify(downloadSizes("public")),
+        },
         build: {
           target: "es2023",
           chunkSizeWarningLimit: 5000,
           rolldownOptions: {
             checks: { eval: false },
-            // Left alone, the first load is some seventy small files.
-            output: { codeSplitting: { groups: [{ name: "first", tags: ["$initial"] }] } },
+            output: {
+              // Left alone, the first load is some seventy small files.
+              codeSplitting: { groups: [{ name: "first", tags: ["$initial"] }] },
+              // A browser holds a script at two bytes a character if any one needs them.
+              minify: { compress: true, mangle: true, codegen: { asciiOnly: true } },
+            },
           },
         },
         test: {

@@ -81,9 +81,10 @@ async function journey(driver: Driver, name: string): Promise<void> {
     expect(connections).toBe(0);
   });
 
-  await test.step("one visit keeps the page, and all that follows is offline", async () => {
+  await test.step("one press keeps the page, and all that follows is offline", async () => {
     await driver.goto(site);
     await press("Settings");
+    await press("Keep Pathwise offline");
     await see('//*[@role="dialog"]', "It works offline.");
     await driver.goto("about:blank");
     host.isDown = true;

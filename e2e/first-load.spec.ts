@@ -39,3 +39,47 @@ test("a part that cannot be fetched is put down to the connection, and a reload 
   await app.finish("Generate tests");
   expect(await app.textOf("Tests")).toContain("def test_");
 });
+
+test("a dropped connection is survived, and an idle tab draws nothing and lets Python go", async ({
+  app,
+  page,
+  context,
+}) => {
+  await page.clock.install();
+  await page.route(/python_stdlib/, (route) => route.abort());
+  await app.open();
+  await expect(page.getByText(/^Fetching Python: [1-8]\.\d of \d+\.\d MB/)).toBeVisible();
+  await expect(page.getByText(/Python could not start.*did not arrive/)).toBeVisible();
+  const again: string[] = [];
+  context.on("request", (request) => request.url().includes(".zst") && again.push(request.url()));
+  await page.unroute(/python_stdlib/);
+  await page.evaluate('dispatchEvent(new Event("online"))');
+  await expect(page.getByText("Python could not start")).toBeHidden();
+  await app.finish("Generate tests");
+  expect(again).toEqual([expect.stringContaining("python_stdlib")]);
+
+  const framesAskedFor = () =>
+    page.evaluate(async () => {
+      const ask = window.requestAnimationFrame;
+      let count = 0;
+      window.requestAnimationFrame = (callback) => ++count && ask(callback);
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      window.requestAnimationFrame = ask;
+      return count;
+    });
+  await expect.poll(framesAskedFor).toBe(0);
+  const picture = () => page.locator(".graph-canvas").screenshot();
+  const before = await picture();
+  await app.button("Path 2").click();
+  await expect.poll(async () => before.equals(await picture())).toBe(false);
+
+  const sandboxes = page.locator("iframe[title='Python sandbox']");
+  await expect(sandboxes).toHaveCount(1);
+  await page.clock.fastForward("02:00");
+  await expect(sandboxes).toHaveCount(0);
+  await page.mouse.move(300, 300);
+  await expect(sandboxes).toHaveCount(1);
+  await app.finish("Run tests");
+  await expect(app.coverage).toHaveText("100% branches");
+  expect(again).toHaveLength(1);
+});

@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, type Page, test } from "@playwright/test";
-import { RUNTIME_FILES } from "../src/runtime/runtime-files";
+import { DOWNLOADS } from "../src/runtime/runtime-files";
 import { inFolder } from "../test/native";
 import { App, withoutPython } from "./support/app";
 import { FEES } from "./support/samples";
@@ -42,12 +42,7 @@ async function expectWorking(command: string, cwd: string, page: Page): Promise<
     await withoutPython(page);
     await app.open();
     await expect(app.paths).toHaveCount(3);
-    for (const file of [
-      "sw.js",
-      "licenses.md",
-      "sandbox.html",
-      ...[...RUNTIME_FILES, "worker.js", "z3-built.wasm"].map((name) => `runtime/${name}`),
-    ])
+    for (const file of ["sw.js", "licenses.md", "sandbox.html", ...Object.values(DOWNLOADS).flat()])
       expect((await page.request.head(new URL(file, url).href)).status(), file).toBe(200);
   } finally {
     server.kill();

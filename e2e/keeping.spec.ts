@@ -175,12 +175,12 @@ test("a draft outlasts a tab that closes on a keystroke, forks with a notice, an
   expect(readFileSync(await (await download).path()).length).toBeGreaterThan(10e6);
 });
 
-test("the browser is asked to keep its storage once, and only when there is work to keep", async ({
+test("the browser is asked to keep its storage once, and only when there is work to keep, which shows until it is downloaded", async ({
   app,
   page,
 }) => {
   let asked = 0;
-  await page.exposeFunction("persist", () => ++asked > 0);
+  await page.exposeFunction("persist", () => ++asked < 0);
   await page.addInitScript("navigator.storage.persist = () => window.persist()");
   await app.open();
   expect(asked).toBe(0);
@@ -191,4 +191,15 @@ test("the browser is asked to keep its storage once, and only when there is work
       .toContain(text.trim().split("\n").at(-1).trim());
   }
   expect(asked).toBe(1);
+  const panel = page.getByRole("dialog", { name: "Where your work is" });
+  await app.button("Saved in this browser only").click();
+  await expect(panel).toContainText(/never been downloaded.*has not agreed to keep it/);
+  await app.download("Download the workspace");
+  await expect(panel).toContainText("as it is now");
+  await page.reload();
+  await app.button("Path 1").click();
+  await expect(app.button("Saved in this browser")).toBeVisible();
+  await app.append("Source", "# more");
+  await app.button("Saved in this browser only").click();
+  await expect(panel).toContainText("You have changed this work");
 });

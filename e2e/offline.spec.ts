@@ -8,19 +8,15 @@ import { SIGN } from "./support/samples";
 
 test.use({ serviceWorkers: "allow" });
 
-async function expectAbout(page: Page, text: string): Promise<void> {
+async function expectAbout(page: Page, text: string | RegExp): Promise<void> {
   await page.getByRole("button", { name: "Settings" }).click();
   await expect(page.getByRole("dialog")).toContainText(text, { timeout: 120_000 });
   await page.keyboard.press("Escape");
 }
 
-/** Saving begins when Python is up or has failed, and failing costs far less. */
+/** Failing costs far less than starting. */
 async function breakPython(context: BrowserContext): Promise<void> {
   await context.addInitScript('if (origin === "null") delete globalThis.Worker');
-}
-
-async function saveData(page: Page): Promise<void> {
-  await page.addInitScript('Object.defineProperty(navigator, "connection", { value: { saveData: true } })');
 }
 
 function comeBackTo(page: Page): Promise<unknown> {
@@ -34,7 +30,7 @@ function keptFiles(page: Page, site: string): Promise<string[]> {
   );
 }
 
-test("one visit is enough to work offline, and a new release harms neither a draft nor an open tab", async ({
+test("one press is enough to work offline, and a new release harms neither a draft nor an open tab", async ({
   context,
   page,
 }) => {
@@ -46,14 +42,16 @@ test("one visit is enough to work offline, and a new release harms neither a dra
   context.on("weberror", (error) => errors.push(error.error().message));
   const offer = (tab: Page) => tab.getByRole("button", { name: "New version: reload" });
 
-  await test.step("the visit, at an address without its slash, downloads nothing twice and Python first", async () => {
+  await test.step("the visit, at an address without its slash, saves nothing unasked and downloads nothing twice", async () => {
     await page.goto(`${host.url}/cs101?x=1#example/triangles`);
     await expect(app.focal).toBeVisible();
     expect(page.url()).toBe(`${app.site}?x=1#example/triangles`);
+    await app.finish("Generate tests");
+    expect(host.sent.filter((path) => /z3|sw\.js|NetsWorkbench/.test(path))).toEqual([]);
+    await app.choose("Workspace", "Keep Pathwise offline");
+    await expect(page.getByText("All of Pathwise is saved.")).toBeVisible();
     await expectAbout(page, "It works offline.");
-    const order = ["runtime/python_stdlib.zip", "sw.js", "licenses.md", "runtime/z3-built.wasm"];
     const sent = host.sent.map((path) => path.replace("/cs101/", ""));
-    expect(sent.filter((path) => order.includes(path))).toEqual(order);
     const large = sent.filter((path) => /^(assets|runtime)\//.test(path));
     expect(large.filter((path, index) => large.indexOf(path) !== index)).toEqual([]);
   });
@@ -81,12 +79,12 @@ test("one visit is enough to work offline, and a new release harms neither a dra
 
   await breakPython(context);
   const other = new App(await context.newPage(), `${app.site}old/`);
-  await test.step("a copy further down keeps its own files, and on a metered connection leaves out Z3", async () => {
-    await saveData(other.page);
+  await test.step("a copy further down is asked for apart, here by its address", async () => {
     await other.open();
-    await expectAbout(other.page, "except for proofs");
+    await expectAbout(other.page, "so that it opens with no connection");
+    await other.open("?offline");
+    await expectAbout(other.page, "It works offline.");
     await other.page.goto("about:blank");
-    expect(host.sent.filter((path) => path.startsWith("/cs101/old/runtime/z3"))).toEqual([]);
   });
 
   await inFolder({}, async (next) => {
@@ -121,7 +119,7 @@ test("one visit is enough to work offline, and a new release harms neither a dra
     await test.step("a new tab has it, and the old tab still finds files that the host no longer has", async () => {
       const newer = new App(await context.newPage(), app.site);
       await newer.open("#example/triangles");
-      await expectAbout(newer.page, "build next. It works offline.");
+      await expectAbout(newer.page, /It works offline.*build next/);
       await expect(offer(newer.page)).toBeHidden();
       await newer.page.close();
       await page.getByRole("tab", { name: "Mutants" }).click();
@@ -135,7 +133,7 @@ test("one visit is enough to work offline, and a new release harms neither a dra
       await app.append("Source", "# last");
       await offer(page).click();
       await expect(offer(page)).toBeHidden();
-      await expectAbout(page, "build next. It works offline.");
+      await expectAbout(page, /It works offline.*build next/);
       expect(await app.textOf("Source")).toMatch(/^def mine\(\):\n.*\n\s*# last/);
       expect((await keptFiles(page, app.site)).filter(isOld)).toEqual([]);
     });
@@ -167,7 +165,6 @@ test("a frame saves nothing, full storage is reported, and a silent host is not 
   host.url = host.url.replace("127.0.0.1", "localhost");
   const app = new App(page, `${host.url}/pathwise/`);
   await breakPython(context);
-  await saveData(page);
 
   await page.goto(`${app.site}licenses.md`);
   await page.evaluate(
@@ -184,11 +181,11 @@ test("a frame saves nothing, full storage is reported, and a silent host is not 
 
   const session = await context.newCDPSession(page);
   await session.send("Storage.overrideQuotaForOrigin", { origin: host.url, quotaSize: 100_000 });
-  await app.open();
+  await app.open("?offline");
   await expectAbout(page, "could not be saved");
   await session.send("Storage.overrideQuotaForOrigin", { origin: host.url });
   await comeBackTo(page);
-  await expectAbout(page, "except for proofs");
+  await expectAbout(page, "It works offline.");
 
   host.isSilent = true;
   await page.reload();

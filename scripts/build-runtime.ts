@@ -7,6 +7,7 @@ import { build } from "vite";
 import pins from "../grammars/pins.json" with { type: "json" };
 import { CATALOGUE_FILE } from "../src/packages/catalogue";
 import { PLATFORM } from "../src/packages/wheel";
+import { PACKED, RUNTIME_FILES } from "../src/runtime/runtime-files";
 import { buildShelf } from "./build-shelf";
 import { protocolModule } from "./python-types";
 import { CACHE, ROOT, run, whenStale } from "./steps.js";
@@ -29,11 +30,22 @@ async function precompile(entry: string, input: string): Promise<void> {
   pyodide.globals.get(entry)("/input", "/out");
 }
 
+/** Writes the copies that the page fetches. Python has Zstandard, and Node 20 has not. */
+async function pack(files: string[], level = 17): Promise<void> {
+  const pyodide = await loadPyodide();
+  const { compress } = pyodide.pyimport("compression.zstd");
+  for (const path of files.map((file) => join(RUNTIME, file))) {
+    const content = pyodide.toPy(new Uint8Array(readFileSync(path)));
+    writeFileSync(path + PACKED, compress(content, level).toJs());
+  }
+}
+
 async function bundle(entry: string, fileName: string, format: "es" | "iife" = "es"): Promise<void> {
   await build({
     configFile: false,
     logLevel: "warn",
     publicDir: false,
+    ssr: { noExternal: true },
     build: {
       ssr: join(ROOT, entry),
       target: "es2023",
@@ -83,13 +95,14 @@ await whenStale(
 
 const libraries = ["node_modules/pyodide/package.json", "src/python/wheels.txt", "scripts/precompile.py"];
 await whenStale(
-  { name: "Python and pytest", inputs: libraries, output: "public/runtime/packages.zip" },
+  { name: "Python and pytest", inputs: libraries, output: `public/runtime/packages.zip${PACKED}` },
   async () => {
     copyFromPackage("pyodide", ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"], RUNTIME);
     // With no packages listed, a missing import is not answered with advice about micropip.
     const { info } = JSON.parse(readFileSync(join(ROOT, "node_modules/pyodide/pyodide-lock.json"), "utf8"));
     writeFileSync(join(RUNTIME, "pyodide-lock.json"), JSON.stringify({ info, packages: {} }));
     await precompile("pack_libraries", WHEELS);
+    await pack(RUNTIME_FILES.filter((file) => file !== "pathwise.zip"));
   },
 );
 
@@ -99,15 +112,24 @@ await whenStale(
   {
     name: "the Python package",
     inputs: [...libraries, "src/python/pathwise"],
-    output: "public/runtime/pathwise.zip",
+    output: `public/runtime/pathwise.zip${PACKED}`,
   },
-  () => precompile("pack_pathwise", join(ROOT, "src/python")),
+  async () => {
+    await precompile("pack_pathwise", join(ROOT, "src/python"));
+    await pack(["pathwise.zip"]);
+  },
 );
 
 await whenStale(
-  { name: "Z3", inputs: ["node_modules/z3-solver/package.json"], output: "public/runtime/z3-built.wasm" },
-  () => {
+  {
+    name: "Z3",
+    inputs: ["node_modules/z3-solver/package.json"],
+    output: `public/runtime/z3-built.wasm${PACKED}`,
+  },
+  async () => {
     copyFromPackage("z3-solver/build", ["z3-built.js", "z3-built.wasm"], RUNTIME);
+    // It is three times the rest together, and the higher level would take half a minute.
+    await pack(["z3-built.wasm"], 10);
   },
 );
 

@@ -1,7 +1,8 @@
 """Packs the runtime's Python into archives, with bytecode. It runs inside Pyodide.
 
 Bytecode doubles a module's size, so a library's module gets it only if a real run imports it.
-Source is always kept, for tracebacks and `inspect`.
+Source is always kept, for tracebacks and `inspect`. Entries are stored as they are, since an archive
+that is compressed whole is a third smaller than one whose entries are compressed one by one.
 """
 
 import importlib
@@ -33,13 +34,11 @@ def _read(archive: Path) -> Iterator[tuple[str, bytes]]:
 def _write(target: str, mounted_at: str, entries: Entries, compiles: Callable[[str], bool]) -> None:
     with zipfile.ZipFile(target, "w") as archive:
         for name, content in sorted(entries.items()):
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+            archive.writestr(zipfile.ZipInfo(name), content)
             if name.endswith(".py") and compiles(name):
                 code = compile(content, f"{mounted_at}/{name}", "exec", dont_inherit=True)
                 header = importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + importlib.util.source_hash(content)
-                archive.writestr(
-                    zipfile.ZipInfo(f"{name}c"), header + marshal.dumps(code), zipfile.ZIP_DEFLATED, 9
-                )
+                archive.writestr(zipfile.ZipInfo(f"{name}c"), header + marshal.dumps(code))
 
 
 def _is_needed(name: str) -> bool:

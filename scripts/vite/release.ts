@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build, type Plugin } from "vite";
+import { DOWNLOADS } from "../../src/runtime/runtime-files.ts";
 import {
   type KeptFile,
   RELEASE_TAG,
@@ -15,7 +16,7 @@ import { ROOT } from "../steps.js";
 
 const PROVER = /^runtime\/z3-/;
 /** What only the command or a link's preview reads, and the shelf, of which the page keeps what is installed. */
-const NOT_KEPT = /^(runtime\/(child\.mjs|z3-thread\.mjs)|preview\.png|shelf\/.*)$/;
+const NOT_KEPT = /^(runtime\/.*\.(mjs|wasm|zip|json)|preview\.png|shelf\/.*)$/;
 
 function filesIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
@@ -43,6 +44,12 @@ export function runtimeVersions(folder: string): Record<string, string> {
   return Object.fromEntries(paths.map((path) => [path, PROVER.test(path) ? prover : versionOf([path])]));
 }
 
+/** The page shows its progress against these, since a host may name no length. */
+export function downloadSizes(folder: string): Record<string, number> {
+  const paths = Object.values(DOWNLOADS).flat();
+  return Object.fromEntries(paths.map((path) => [path, statSync(join(folder, path)).size]));
+}
+
 function describeRelease(folder: string): Release {
   const versions = runtimeVersions(folder);
   const describe = (path: string): KeptFile => {
@@ -57,11 +64,9 @@ function describeRelease(folder: string): Release {
       }),
     };
   };
-  const paths = filesIn(folder);
   return {
     name: releaseNamedIn(readFileSync(join(folder, "index.html"), "utf8")) ?? "",
-    files: paths.filter((path) => !PROVER.test(path)).map(describe),
-    prover: paths.filter((path) => PROVER.test(path)).map(describe),
+    files: filesIn(folder).map(describe),
   };
 }
 

@@ -1,12 +1,15 @@
 import type { loadPyodide, PyodideAPI } from "pyodide";
+import { droppable } from "./archives";
 import { hostNow, installClock } from "./clock";
 import { isolator } from "./isolate";
 import type { RuntimeMessage } from "./protocol";
-import type { RuntimeBytes, RuntimeFile } from "./runtime-files";
+import type { ReadRuntimeFile, RuntimeFile } from "./runtime-files";
 import { CAN_SWITCH_STACKS, installStacks } from "./stacks";
 
 const SIGALRM = 14;
 const TICK_MS = 20;
+/** The requests of one job follow each other faster than this. */
+const IDLE_MS = 1500;
 const POLLS_PER_CLOCK_READ = 16;
 /** `sandbox.ts` puts this field first, so that a long request is not parsed twice. */
 const USES_THREADS = '{"usesThreads":true';
@@ -35,16 +38,16 @@ function ticker(): Int32Array {
   return buffer as unknown as Int32Array;
 }
 
-async function load(files: RuntimeBytes, importModule: ImportModule): Promise<PyodideAPI> {
+async function load(read: ReadRuntimeFile, importModule: ImportModule): Promise<PyodideAPI> {
   const start: Loader = Reflect.get(await importModule("pyodide.mjs"), "loadPyodide");
   const createPyodideModule = Reflect.get(await importModule("pyodide.asm.mjs"), "default");
   globalThis.fetch = async (url) => {
     const name = String(url).split("/").at(-1) as RuntimeFile;
-    return new Response(files[name], { headers: { "content-type": "application/wasm" } });
+    return new Response(read(name), { headers: { "content-type": "application/wasm" } });
   };
   const options: Options = {
     createPyodideModule,
-    lockFileContents: new TextDecoder().decode(files["pyodide-lock.json"]),
+    lockFileContents: new TextDecoder().decode(read("pyodide-lock.json")),
     indexURL: "https://runtime.invalid/",
     jsglobals: Object.create(null),
     // The file system is in memory, so `folders.py` may have all of it.
@@ -69,17 +72,20 @@ function describe(error: unknown): string {
 
 /** Boots Python in the current worker or process. Gives the function that answers a request. */
 export async function boot(
-  files: RuntimeBytes,
+  read: ReadRuntimeFile,
   importModule: ImportModule,
   post: (message: RuntimeMessage) => void,
 ): Promise<(request: string) => void> {
   const crash = (error: unknown): void => post({ kind: "crashed", text: describe(error) });
   try {
-    const pyodide = await load(files, importModule);
+    const pyodide = await load(read, importModule);
     const searchPath = pyodide.pyimport("sys").path;
     searchPath.remove("");
+    const library = searchPath.toJs().find((entry: string) => entry.endsWith(".zip"));
+    const drops = [droppable(pyodide, library, () => read("python_stdlib.zip"))];
     for (const archive of ["packages.zip", "pathwise.zip"] as const) {
-      pyodide.FS.writeFile(`/lib/${archive}`, new Uint8Array(files[archive]));
+      pyodide.FS.writeFile(`/lib/${archive}`, read(archive), { canOwn: true });
+      drops.push(droppable(pyodide, `/lib/${archive}`, () => read(archive)));
       searchPath.append(`/lib/${archive}`);
     }
     pyodide.pyimport("pathwise.clock").install(installClock());
@@ -92,10 +98,18 @@ export async function boot(
     pyodide.setInterruptBuffer(ticker());
     post({ kind: "ready", text: "" });
     const send = (text: string): void => post({ kind: "event", text });
+    const shrink = (): void => {
+      for (const drop of [...drops, isolation.shrink]) drop();
+    };
+    let idle: ReturnType<typeof setTimeout> | undefined;
     return (request) => {
+      clearTimeout(idle);
       // The host then asks a new runtime.
       if (isDirty()) return crash("Earlier code used Pyodide's own interface.");
-      const reply = (text: string): void => post({ kind: "reply", text });
+      const reply = (text: string): void => {
+        post({ kind: "reply", text });
+        idle = setTimeout(shrink, IDLE_MS);
+      };
       try {
         // Only such a request pays for a stack that can be suspended.
         if (CAN_SWITCH_STACKS && request.startsWith(USES_THREADS))

@@ -1,9 +1,12 @@
 import type { PyodideAPI } from "pyodide";
+import { free } from "./archives";
 
 /** The parts of Emscripten's module that hold Python's state. */
 interface Emscripten {
   HEAPU8: Uint8Array;
   _sbrk(increment: number): number;
+  _emscripten_stack_get_end(): number;
+  _emscripten_stack_get_current(): number;
   finalizationRegistry: Pick<FinalizationRegistry<unknown>, "register" | "unregister">;
   FS: { streams: ({ fd: number | null } | null)[] };
 }
@@ -17,7 +20,12 @@ export interface Isolator {
   /** The code has used Pyodide's JavaScript side, which may keep addresses in the memory. Nothing is put back then. */
   isDirty(): boolean;
   markDirty(): void;
+  /** Frees the room that copies are made in. The next call pays some milliseconds for it. */
+  shrink(): void;
 }
+
+/** The stack of a suspended thread lies below the pointer, so this much of what looks unused is copied too. */
+const STACK_MARGIN = 2 ** 20;
 
 /** Calls `onUse` when Python code uses `pyodide_js`, its one way to a promise or a timer. */
 function watchJavaScript(pyodide: PyodideAPI, onUse: () => void): void {
@@ -41,7 +49,8 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
   const emscripten: Emscripten = Reflect.get(pyodide, "_module");
   const { FS } = emscripten;
   /** Buffers from earlier calls. Filling one again is faster than making one. */
-  const spare: Uint8Array[] = [];
+  const spare: Uint8Array<ArrayBuffer>[] = [];
+  const stackEnd = emscripten._emscripten_stack_get_end();
   // A finalizer would free an object in a memory that has been put back since.
   emscripten.finalizationRegistry = { register() {}, unregister: () => false };
   let isDirty = false;
@@ -56,11 +65,17 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
     const size = emscripten._sbrk(0) >>> 0;
     const used = spare.pop();
     const copy = used && used.length >= size ? used : new Uint8Array(size);
-    copy.set(emscripten.HEAPU8.subarray(0, size));
+    // Most of the stack's 10 MB is never touched, and costs no memory unless it is copied.
+    const stackUsed = Math.max(stackEnd, emscripten._emscripten_stack_get_current() - STACK_MARGIN);
+    const copyOver = (from: Uint8Array, to: Uint8Array): void => {
+      to.set(from.subarray(0, stackEnd));
+      to.set(from.subarray(stackUsed, size), stackUsed);
+    };
+    copyOver(emscripten.HEAPU8, copy);
     const streams = [...FS.streams];
     return () => {
       if (isDirty) return;
-      emscripten.HEAPU8.set(copy.subarray(0, size));
+      copyOver(copy, emscripten.HEAPU8);
       spare.push(copy);
       // Code may also have closed a descriptor that it did not open, as `open(0).read()` does.
       FS.streams.splice(0, Infinity, ...streams);
@@ -89,6 +104,9 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
       const answer = await work().catch(crash);
       restore();
       return answer;
+    },
+    shrink() {
+      for (const copy of spare.splice(0)) free(copy);
     },
     isDirty: () => isDirty,
     markDirty() {

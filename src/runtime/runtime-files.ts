@@ -10,4 +10,16 @@ export const RUNTIME_FILES = [
 ] as const;
 
 export type RuntimeFile = (typeof RUNTIME_FILES)[number];
-export type RuntimeBytes = Record<RuntimeFile, ArrayBuffer>;
+
+export type ReadRuntimeFile = (file: RuntimeFile) => Uint8Array<ArrayBuffer>;
+
+/** The page fetches a Zstandard copy of each file. That is a third smaller than gzip, and needs nothing of the host. */
+export const PACKED = ".zst";
+
+/** All that the page downloads for each of the two, by its path on the site. */
+export const DOWNLOADS = {
+  Python: ["runtime/worker.js", ...RUNTIME_FILES.map((name) => `runtime/${name}${PACKED}`)],
+  "the prover": [`runtime/z3-built.wasm${PACKED}`],
+};
+
+export type DownloadName = keyof typeof DOWNLOADS;

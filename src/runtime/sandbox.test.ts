@@ -78,3 +78,48 @@ test("Z3 gives nothing for a crash, and answers the next script", async () => {
   const z3 = createZ3(scripted([CRASH], [["reply", "sat"]]).host);
   expect([await z3.ask("", 1), await z3.ask("", 1)]).toEqual([undefined, "sat"]);
 });
+
+test("Z3 is let go once it is idle, and comes back for the next script", async () => {
+  const { host, kills } = scripted([["reply", "sat"]], [], [["reply", "unsat"]]);
+  const z3 = createZ3(host, 5000);
+  await z3.ask("", 1);
+  await vi.advanceTimersByTimeAsync(4000);
+  const slow = z3.ask("", 60);
+  await vi.advanceTimersByTimeAsync(59_000);
+  expect(kills).toEqual([false]);
+  await vi.advanceTimersByTimeAsync(1000);
+  await slow;
+  expect(await z3.ask("", 1)).toBe("unsat");
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(kills).toEqual([true, true]);
+});
+
+test("quick work starts no spare, and stuck work has one ready by the time that it is stopped", async () => {
+  const { host, kills } = scripted([REPLY], [EVENT], [REPLY]);
+  const [sandbox, stopper] = [createSandbox(host, { keepSpare: true }), new AbortController()];
+  await sandbox.request("mutants", REQUEST);
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(kills).toEqual([false]);
+  const stuck = sandbox.request("mutants", REQUEST, { signal: stopper.signal }).catch(String);
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(kills).toEqual([false, false]);
+  stopper.abort();
+  await stuck;
+  await vi.advanceTimersByTimeAsync(60_000);
+  await sandbox.request("mutants", REQUEST);
+  expect(kills).toEqual([true, false]);
+});
+
+test("a spare that was not needed is let go", async () => {
+  const { host, kills } = scripted();
+  const slowHost: RuntimeHost = (receive) => ({
+    ...host(receive),
+    send: () => void setTimeout(receive, 4000, { kind: REPLY[0], text: REPLY[1] }),
+  });
+  const reply = createSandbox(slowHost, { keepSpare: true }).request("mutants", REQUEST);
+  await vi.advanceTimersByTimeAsync(4000);
+  await reply;
+  expect(kills).toEqual([false, false]);
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(kills).toEqual([false, true]);
+});

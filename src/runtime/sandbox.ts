@@ -1,9 +1,10 @@
 import { cachedPerObject } from "../base/collections";
 import { CannotRun, UserError } from "../base/errors";
 import type { ProjectFile } from "../project/project";
-import { type Channel, openChannel, type RuntimeHost, RuntimeLost, unlessAborted } from "./channel";
+import { type Channel, type RuntimeHost, RuntimeLost, unlessAborted } from "./channel";
 import { type EventOf, OPERATIONS, type ReplyOf, type RequestName, type Requests } from "./protocol";
 import { NO_PACKAGES, Site, type Supplied, type Supply } from "./site";
+import { createSpare } from "./spare";
 
 export class RuntimeUnavailable extends UserError {}
 
@@ -25,11 +26,13 @@ export interface Sandbox {
   ): Promise<ReplyOf<Op>>;
   /** Discards the runtime, and with it all that earlier requests left in memory or in files. */
   renew(): void;
+  /** Discards the runtime unless it has work, and says whether it did. */
+  rest(): boolean;
   close(): void;
 }
 
 interface SandboxOptions {
-  /** A second runtime is started ahead of need, so that a kill costs no wait. */
+  /** Whether there is memory for a second runtime while a request is slow. */
   keepSpare?: boolean;
   supply?: Supply;
 }
@@ -42,19 +45,20 @@ const mentionsThreads = cachedPerObject(
     path.endsWith(".py") && /\b(threading|concurrent|to_thread|run_in_executor)\b/.test(text),
 );
 
-export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxOptions = {}): Sandbox {
+export function createSandbox(
+  host: RuntimeHost,
+  { keepSpare = false, supply }: SandboxOptions = {},
+): Sandbox {
   const siteOf = cachedPerObject((_: Channel) => new Site());
   let current: Channel | undefined;
-  let spare: Channel | undefined;
+  const spare = createSpare(host, keepSpare);
   /** The last to run a user's code, which may have changed what the host keeps for it, such as its library's files. */
   let used: Channel | undefined;
+  let pending = 0;
   let queue: Promise<unknown> = Promise.resolve();
 
   const acquire = async (): Promise<Channel> => {
-    if (!current?.isAlive) {
-      current = spare?.isAlive ? spare : openChannel(host);
-      spare = undefined;
-    }
+    if (!current?.isAlive) current = spare.take();
     const runtime = current;
     await runtime.loaded.catch(({ message }: RuntimeLost) => {
       throw new RuntimeUnavailable(`Python could not start: ${message}`);
@@ -91,11 +95,8 @@ export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxO
     const site = packages === NO_PACKAGES ? undefined : packages.wheels.map(({ id }) => id);
     // A crash before the first event may be the fault of earlier code, so a new runtime then has a try.
     let mayRetry = runtime === used;
-    if ("project" in request) {
-      used = runtime;
-      // Only code that is run can need killing, so a reader who runs nothing pays for no spare.
-      if (keepSpare && !spare?.isAlive) spare = openChannel(host);
-    }
+    if ("project" in request) used = runtime;
+    const watch = spare.standBy(runtime);
     const validated = (kind: "event" | "reply", text: string): unknown => {
       try {
         return OPERATIONS[op][kind].parse(JSON.parse(text));
@@ -118,6 +119,7 @@ export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxO
           onEvent: (text) => {
             const event = validated("event", text);
             mayRetry = false;
+            watch.heard();
             onEvent?.(event as EventOf<typeof op>);
           },
         },
@@ -127,6 +129,8 @@ export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxO
       if (mayRetry && error instanceof RuntimeLost && error.reason === "crashed")
         return attempt(op, request, options);
       throw error;
+    } finally {
+      watch.ended();
     }
   };
 
@@ -136,15 +140,20 @@ export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxO
     },
     request: (op, request, options = {}) => {
       const turn = queue.then(() => attempt(op, request, options));
-      queue = turn.catch(() => {});
+      pending++;
+      queue = turn.catch(() => {}).then(() => pending--);
       return unlessAborted(turn, options.signal);
     },
     renew: () => {
       if (current === used) current?.kill();
     },
+    rest: () => {
+      if (pending === 0) current?.kill();
+      return pending === 0;
+    },
     close: () => {
       current?.kill();
-      spare?.kill();
+      spare.close();
     },
   };
 }

@@ -1,28 +1,24 @@
 import type { RuntimeHost } from "../channel";
-import { RUNTIME_FILES } from "../runtime-files";
+import { type DownloadName, RUNTIME_FILES } from "../runtime-files";
 
 /** How the page reaches the files beside it. */
 export interface Site {
   locate(path: string): URL;
-  fetch(url: URL): Promise<Response>;
+  /** Gives the files in the order of `DOWNLOADS`. `onProgress` is called as their bytes arrive. */
+  download(name: DownloadName, onProgress?: () => void): Promise<Blob[]>;
 }
 
-async function download(site: Site, path: string): Promise<ArrayBuffer> {
-  const url = site.locate(path);
-  const response = await site.fetch(url).catch(() => {
-    throw new Error(`${url.pathname} did not arrive.`);
-  });
-  if (!response.ok) throw new Error(`${url.pathname} gave status ${response.status}.`);
-  return response.arrayBuffer();
-}
+/** It tells a channel that its runtime is still on its way, so that a slow line is not taken for a hang. */
+export const STILL_LOADING = { kind: "event", text: "" };
 
-async function downloadRuntime(site: Site): Promise<{ worker: string; files: object }> {
-  const get = (name: string): Promise<ArrayBuffer> => download(site, `runtime/${name}`);
-  const [worker, entries] = await Promise.all([
-    get("worker.js"),
-    Promise.all(RUNTIME_FILES.map(async (name) => [name, await get(name)])),
-  ]);
-  return { worker: new TextDecoder().decode(worker), files: Object.fromEntries(entries) };
+async function downloadRuntime(
+  site: Site,
+  onProgress: () => void,
+): Promise<{ worker?: string; files: Record<string, ArrayBuffer> }> {
+  const [worker, ...packed] = await site.download("Python", onProgress);
+  const entries = packed.map(async (blob, index) => [RUNTIME_FILES[index], await blob.arrayBuffer()]);
+  const files: Record<string, ArrayBuffer> = Object.fromEntries(await Promise.all(entries));
+  return { worker: await worker?.text(), files };
 }
 
 /**
@@ -30,7 +26,6 @@ async function downloadRuntime(site: Site): Promise<{ worker: string; files: obj
  * The frame cannot fetch, so the page does. Python is killed by removing the frame, since `terminate()` is slow.
  */
 export function browserHost(site: Site): RuntimeHost {
-  let runtime: ReturnType<typeof downloadRuntime> | undefined;
   return (receive) => {
     const { port1: port, port2 } = new MessageChannel();
     port.onmessage = ({ data }) => receive(data);
@@ -45,15 +40,13 @@ export function browserHost(site: Site): RuntimeHost {
     const loaded = new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
     document.body.append(frame);
 
-    runtime ??= downloadRuntime(site);
-    Promise.all([runtime, loaded])
+    Promise.all([downloadRuntime(site, () => receive(STILL_LOADING)), loaded])
       .then(([payload]) => {
         const inner = frame.contentWindow?.frames[0];
         if (!inner) throw new Error("the sandbox's frame did not load.");
-        inner.postMessage(payload, "*", [port2, alarm.port2]);
+        inner.postMessage(payload, "*", [port2, alarm.port2, ...Object.values(payload.files)]);
       })
       .catch((error: Error) => {
-        runtime = undefined;
         receive({ kind: "crashed", text: `${error.message} Check the connection and try again.` });
       });
 

@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { SourceTextModule } from "node:vm";
 import { boot } from "../boot";
 import type { RuntimeMessage } from "../protocol";
-import { RUNTIME_FILES, type RuntimeBytes, type RuntimeFile } from "../runtime-files";
+import type { ReadRuntimeFile, RuntimeFile } from "../runtime-files";
 import { denyNetwork } from "./network";
 
 // Runs under Node's permission model. Requests come on standard input, a line each.
@@ -64,12 +64,10 @@ async function importSealed(file: RuntimeFile): Promise<object> {
 // By default V8 optimises much that runs only while Python starts, which takes a second core for longer than the start.
 setFlagsFromString("--wasm-tiering-budget=20000000");
 
-const files = Object.fromEntries(
-  RUNTIME_FILES.map((name) => [name, readFileSync(new URL(name, import.meta.url))]),
-);
+const read: ReadRuntimeFile = (name) => new Uint8Array(readFileSync(new URL(name, import.meta.url)));
 const requests = createInterface({ input: stdin }).on("close", () => exit(0));
 // As in a worker, a promise that Python starts and then drops does not end the runtime.
 process.on("unhandledRejection", () => {});
 denyNetwork();
 disguiseAsWorker();
-requests.on("line", await boot(files as unknown as RuntimeBytes, importSealed, post));
+requests.on("line", await boot(read, importSealed, post));

@@ -1,10 +1,20 @@
 // A classic worker, because Z3's loader is a classic script.
 
+import { decompress } from "fzstd";
 import { type InitZ3, startEngine } from "./engine";
 
 declare function importScripts(url: string): void;
 declare const initZ3: InitZ3;
 
 importScripts(`z3-built.js${location.search}`);
-const engine = startEngine(initZ3, `z3-built.wasm${location.search}`, (message) => postMessage(message));
-engine.then((answer) => addEventListener("message", ({ data }) => answer(data)));
+
+// The first message is Z3's code, and each later one is a script.
+addEventListener(
+  "message",
+  async ({ data: packed }: MessageEvent<Blob>) => {
+    const wasm = decompress(new Uint8Array(await packed.arrayBuffer()));
+    const answer = await startEngine(initZ3, wasm, (message) => postMessage(message));
+    addEventListener("message", ({ data }) => answer(data));
+  },
+  { once: true },
+);

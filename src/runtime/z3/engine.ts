@@ -14,7 +14,7 @@ interface Z3Module {
   ccall(name: string, returns: "string", types: "number"[], values: number[]): string;
 }
 
-export type InitZ3 = (options: { locateFile(): string; printErr(text: string): void }) => Promise<Z3Module>;
+export type InitZ3 = (options: { wasmBinary: Uint8Array; printErr(text: string): void }) => Promise<Z3Module>;
 
 /** Each script gets a context of its own, so that its answer does not depend on those before it. */
 function evaluate(z3: Z3Module, script: string): string {
@@ -35,11 +35,11 @@ function evaluate(z3: Z3Module, script: string): string {
 /** Starts Z3 in this thread, and gives the handler for scripts. It posts what a Python runtime does. */
 export async function startEngine(
   init: InitZ3,
-  wasm: string,
+  wasmBinary: Uint8Array,
   post: (message: RuntimeMessage) => void,
 ): Promise<(script: string) => void> {
   try {
-    const z3 = await init({ locateFile: () => wasm, printErr: () => {} });
+    const z3 = await init({ wasmBinary, printErr: () => {} });
     // The first script pays for compiling much of Z3, which should not count against a query's time.
     evaluate(z3, "(declare-const x Int) (assert (> (* x x) 2)) (check-sat-using smt)");
     post({ kind: "ready", text: "" });

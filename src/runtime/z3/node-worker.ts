@@ -14,7 +14,7 @@ const init: InitZ3 = compileFunction(loader, ["require", "__dirname"])(
   folder,
 );
 
-const answer = await startEngine(init, `${folder}z3-built.wasm`, (message) =>
+const answer = await startEngine(init, readFileSync(`${folder}z3-built.wasm`), (message) =>
   parentPort?.postMessage(message),
 );
 parentPort?.on("message", answer);

@@ -12,8 +12,17 @@ export interface Z3 {
   close(): void;
 }
 
-export function createZ3(host: RuntimeHost): Z3 {
+/** With `idleMs`, it is let go once it has been asked nothing for so long. */
+export function createZ3(host: RuntimeHost, idleMs?: number): Z3 {
   let channel: Channel | undefined;
+  let idle: ReturnType<typeof setTimeout> | undefined;
+
+  const using = <T>(work: Promise<T>): Promise<T> => {
+    clearTimeout(idle);
+    return work.finally(() => {
+      if (idleMs !== undefined) idle = setTimeout(() => channel?.kill(), idleMs);
+    });
+  };
 
   const ready = async (signal?: AbortSignal): Promise<void> => {
     signal?.throwIfAborted();
@@ -28,13 +37,15 @@ export function createZ3(host: RuntimeHost): Z3 {
     });
   };
 
+  const ask: Z3["ask"] = async (script, seconds, signal) => {
+    await ready(signal);
+    signal?.throwIfAborted();
+    return channel?.ask(script, { seconds, signal }).catch(() => void signal?.throwIfAborted());
+  };
+
   return {
-    ready,
+    ready: (signal) => using(ready(signal)),
+    ask: (...args) => using(ask(...args)),
     close: () => channel?.kill(),
-    ask: async (script, seconds, signal) => {
-      await ready(signal);
-      signal?.throwIfAborted();
-      return channel?.ask(script, { seconds, signal }).catch(() => void signal?.throwIfAborted());
-    },
   };
 }

@@ -11,6 +11,7 @@ import { stop } from "../workspace/jobs";
 import { startLinks } from "../workspace/links";
 import { openLastDraft, startForkNotices } from "../workspace/open-draft";
 import { startPackages } from "../workspace/packages/start";
+import { startResting } from "../workspace/resting";
 import { startSettings, startTheme } from "../workspace/settings";
 import { type Slots, slotsAtom } from "../workspace/slots";
 import { startOffline } from "./offline/offline";
@@ -36,8 +37,13 @@ async function openFirstWorkspace(app: App, site: PageSite | undefined): Promise
   startDisplay(app);
   startOffline(app, site);
   startPackages(app);
+  startResting(app);
   // Python is ten times the editor's size, and would hold it up on a slow line.
-  void loadEditor(app).then(() => startSyntaxCheck(app));
+  void loadEditor(app).then(() => {
+    startSyntaxCheck(app);
+    // It is small, and a connection that drops later then leaves Generate working.
+    import("../../paths/generate/generate").catch(() => {});
+  });
 }
 
 /**

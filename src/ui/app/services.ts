@@ -15,6 +15,9 @@ import { openDraftIds } from "../workspace/draft-locks";
 import type { PageServices } from "./create-app";
 import { createSite } from "./offline/site";
 
+/** Z3 holds some 200 MB, and takes a second or two to come back. */
+const PROVER_IDLE_MS = 30_000;
+
 async function download(url: string): Promise<Uint8Array> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the parser gave status ${response.status}.`);
@@ -61,6 +64,6 @@ export async function browserServices(): Promise<PageServices> {
     site,
     sandbox: createSandbox(host, { keepSpare: deviceMemory > 2, supply }),
     newSandbox: (own = supply) => createSandbox(host, { supply: own }),
-    z3: createZ3(browserZ3Host(site)),
+    z3: createZ3(browserZ3Host(site), PROVER_IDLE_MS),
   };
 }

@@ -16,6 +16,12 @@ export const draftIdAtom = atom<string | undefined>(undefined);
 /** False while storage is full or blocked, so that some work would end with the tab. */
 export const isDurableAtom = atomPerApp((app) => app.drafts.isDurable());
 
+/** Whether the browser has agreed not to clear this site's storage. */
+export const isStorageKeptAtom = atom(false);
+
+/** The drafts are no atom, so what is derived from them depends on this. */
+export const saveCountAtom = atom(0);
+
 const hasAskedToKeepAtom = atom(false);
 const saveTimerAtom = atom<ReturnType<typeof setTimeout> | undefined>(undefined);
 
@@ -36,15 +42,19 @@ export function saveNow(app: App): void {
   clearTimeout(timer);
   app.set(saveTimerAtom, undefined);
   setDraftId(app, app.drafts.save(id, currentWorkspace(app), app.get(actionsAtom)));
+  app.set(saveCountAtom, (count) => count + 1);
   askToKeep(app);
 }
 
 /** A browser may clear unused storage. Firefox puts this question to the user, so it waits until there is something to keep. */
-function askToKeep(app: App): void {
+export function askToKeep(app: App): void {
   if (app.get(hasAskedToKeepAtom)) return;
   app.set(hasAskedToKeepAtom, true);
   // A page that is served over plain HTTP has no such storage manager.
-  app.window?.navigator.storage?.persist().catch(() => {});
+  app.window?.navigator.storage?.persist().then(
+    (isKept) => app.set(isStorageKeptAtom, isKept),
+    () => {},
+  );
 }
 
 /** Leaves alone a draft that a tab has open. */
@@ -78,6 +88,10 @@ export function startAutosave(app: App): void {
     const id = app.get(draftIdAtom);
     if (id && !app.drafts.has(id)) saveNow(app);
   }, app.closed);
+  app.window?.navigator.storage?.persisted().then(
+    (isKept) => app.set(isStorageKeptAtom, isKept),
+    () => {},
+  );
   saveOnLeaving(app);
   holdDraftLock(app, draftIdAtom);
   app.closed.addEventListener("abort", () => saveNow(app));

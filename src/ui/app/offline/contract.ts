@@ -13,17 +13,10 @@ export interface KeptFile {
 export interface Release {
   name: string;
   files: KeptFile[];
-  /** Z3, which is too large to wait for. */
-  prover: KeptFile[];
 }
 
-/** The page's requests. Each is answered with a `CacheStatus`. */
-export type CacheRequest = "report" | "fetch the prover" | "drop old releases";
-
-export interface CacheStatus {
-  release: string;
-  hasProver: boolean;
-}
+/** The page's requests. Each is answered with the name of the worker's release. */
+export type CacheRequest = "report" | "drop old releases";
 
 /** Caches belong to the origin, which may host several copies of Pathwise. */
 export function cacheNameOf(site: string): string {

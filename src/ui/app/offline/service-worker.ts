@@ -4,14 +4,7 @@
 import type { WorkboxPlugin } from "workbox-core";
 import { PrecacheController, PrecacheRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
-import {
-  type CacheRequest,
-  type CacheStatus,
-  cacheNameOf,
-  type KeptFile,
-  type Release,
-  releaseNamedIn,
-} from "./contract";
+import { type CacheRequest, cacheNameOf, type KeptFile, type Release, releaseNamedIn } from "./contract";
 
 // TypeScript's library for workers cannot be loaded beside the DOM's.
 type ExtendableEvent = Event & { waitUntil(work: Promise<unknown>): void };
@@ -39,7 +32,7 @@ const SLOW_NETWORK_MS = 3000;
 const { scope } = self.registration;
 const cacheName = cacheNameOf(scope);
 
-/** From the site's folder, without the query. Another site's address stays whole. */
+/** From the site's folder, without the query. Another site's address stays precache. */
 function pathOf(address: string | URL): string {
   const { origin, pathname } = new URL(address, scope);
   return (origin + pathname).replace(scope, "") || "index.html";
@@ -59,43 +52,24 @@ const oneRelease: WorkboxPlugin = {
   },
   // Workbox checks what it downloads, but the page has put in the runtime that it had already fetched.
   async cachedResponseWillBeUsed({ request, cachedResponse }) {
-    const integrity = required.getIntegrityForCacheKey(request.url);
+    const integrity = precache.getIntegrityForCacheKey(request.url);
     return cachedResponse && integrity && !(await isIntact(cachedResponse, integrity))
       ? null
       : cachedResponse;
   },
 };
 
-function precacheOf(files: KeptFile[], plugins: WorkboxPlugin[] = []): PrecacheController {
-  const controller = new PrecacheController({ cacheName, plugins });
-  controller.addToCacheList(files);
-  return controller;
-}
-
-const required = precacheOf(release.files, [oneRelease]);
-const whole = precacheOf([...release.files, ...release.prover]);
+const precache = new PrecacheController({ cacheName, plugins: [oneRelease] });
+precache.addToCacheList(release.files);
 
 async function cached(url: string): Promise<Response | undefined> {
   return caches.match(new URL(url, scope), { cacheName, ignoreVary: true });
 }
 
-let proverDownload: Promise<unknown> | undefined;
-
-/** One download serves both the page's request and a proof that is asked for meanwhile. */
-function cacheProver(): Promise<unknown> {
-  const addToCache = async ({ url, integrity }: KeptFile): Promise<void> => {
-    if (!(await cached(url))) await (await caches.open(cacheName)).add(new Request(url, { integrity }));
-  };
-  proverDownload ??= Promise.allSettled(release.prover.map(addToCache)).finally(() => {
-    proverDownload = undefined;
-  });
-  return proverDownload;
-}
-
 /** The host comes first, so that a link from a newer release opens, and another program can have the port. */
 async function newest({ url: address, redirect }: Request): Promise<Response> {
   const url = new URL(address);
-  const fallback = await whole.matchPrecache(pathOf(url)).catch(() => undefined);
+  const fallback = await precache.matchPrecache(pathOf(url)).catch(() => undefined);
   const fetched = fetch(url, { cache: "no-cache", redirect });
   if (!fallback) return fetched;
   return new Promise((resolve) => {
@@ -113,17 +87,12 @@ async function dropOldReleases(event: ExtendableEvent): Promise<void> {
   const clients = await self.clients.matchAll({ includeUncontrolled: true });
   const tabs = clients.filter(({ url }) => pathOf(url) === "index.html");
   if (tabs.length === 1 && !self.registration.installing && !self.registration.waiting)
-    await whole.activate(event);
+    await precache.activate(event);
 }
 
 async function answer(event: ExtendableEvent & MessageEvent<CacheRequest>): Promise<void> {
-  if (event.data === "fetch the prover") await cacheProver();
   if (event.data === "drop old releases") await dropOldReleases(event);
-  const prover = await Promise.all(release.prover.map(({ url }) => cached(url)));
-  event.ports[0]?.postMessage({
-    release: release.name,
-    hasProver: prover.every(Boolean),
-  } satisfies CacheStatus);
+  event.ports[0]?.postMessage(release.name);
 }
 
 const isAmong = (files: KeptFile[], url: URL): boolean =>
@@ -134,14 +103,7 @@ registerRoute(
   ({ url }) => isAmong(changing, url),
   ({ request }) => newest(request),
 );
-registerRoute(
-  ({ url }) => release.prover.some((file) => scope + file.url === url.href),
-  async ({ request }) => {
-    await cacheProver();
-    return (await cached(request.url)) ?? fetch(request);
-  },
-);
-registerRoute(new PrecacheRoute(whole, { ignoreURLParametersMatching: [], cleanURLs: false }));
+registerRoute(new PrecacheRoute(precache, { ignoreURLParametersMatching: [], cleanURLs: false }));
 // Another release's files.
 registerRoute(
   ({ url }) => /^(assets\/|runtime\/|sandbox\.html$)/.test(pathOf(url)),
@@ -149,7 +111,7 @@ registerRoute(
 );
 
 self.addEventListener("install", (event) =>
-  event.waitUntil(required.install(event).then(() => self.skipWaiting())),
+  event.waitUntil(precache.install(event).then(() => self.skipWaiting())),
 );
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("message", (event) => event.waitUntil(answer(event)));

@@ -1,38 +1,62 @@
+import { getOrInsert } from "../../../base/collections";
+import { createDownload, type Download } from "../../../runtime/browser/download";
 import type { Site } from "../../../runtime/browser/host";
-import { cacheNameOf } from "./contract";
+import { DOWNLOADS, type DownloadName } from "../../../runtime/runtime-files";
 
 declare const RUNTIME_VERSIONS: Record<string, string>;
+declare const DOWNLOAD_SIZES: Record<string, number>;
 
-/** The site's files, and what was fetched of them before the service worker could cache it. */
+export interface Progress {
+  name: DownloadName;
+  received: number;
+  size: number;
+}
+
 export interface PageSite extends Site {
   folder: URL;
-  /** Lets go of the responses so far, and holds no more. */
-  stopHolding(): void;
-  /** Puts them where the service worker will find them. */
-  handOver(): Promise<void>;
+  /** The listener is given the downloads that are under way, whenever one of them moves or ends. */
+  onProgress(listener: (underWay: Progress[]) => void): void;
+}
+
+function sizeOf(name: DownloadName): number {
+  return DOWNLOADS[name].reduce((sum, path) => sum + (DOWNLOAD_SIZES[path] ?? 0), 0);
 }
 
 export function createSite(): PageSite {
   const folder = new URL(".", location.href);
-  // The runtime is too large for some browsers' HTTP cache, and would be downloaded again for offline use.
-  let held: Map<URL, Response> | undefined = new Map();
+  // The address changes with the content, so that no cache gives a new release an old runtime.
+  const locate = (path: string): URL => new URL(`${path}?${RUNTIME_VERSIONS[path]}`, folder);
+  const downloads = new Map<string, Download>();
+  const waiting = new Set<{ name: DownloadName; onProgress?: () => void }>();
+  let listener: (underWay: Progress[]) => void = () => {};
+
+  const filesOf = (name: DownloadName): Download[] =>
+    DOWNLOADS[name].map((path) => getOrInsert(downloads, path, () => createDownload(locate(path), report)));
+
+  function report(): void {
+    for (const { onProgress } of waiting) onProgress?.();
+    listener(
+      [...new Set([...waiting].map(({ name }) => name))].map((name) => ({
+        name,
+        received: filesOf(name).reduce((sum, each) => sum + each.received(), 0),
+        size: sizeOf(name),
+      })),
+    );
+  }
+
   return {
     folder,
-    // The address changes with the content, so that no cache gives a new release an old runtime.
-    locate: (path) => new URL(`${path}?${RUNTIME_VERSIONS[path]}`, folder),
-    async fetch(url) {
-      const response = await fetch(url);
-      if (response.ok) held?.set(url, response.clone());
-      return response;
+    locate,
+    onProgress(given) {
+      listener = given;
     },
-    stopHolding() {
-      held = undefined;
-    },
-    async handOver() {
-      const responses = [...(held ?? [])];
-      held = undefined;
-      const cache = await caches.open(cacheNameOf(folder.href));
-      for (const [url, response] of responses) if (!(await cache.match(url))) await cache.put(url, response);
+    download(name, onProgress) {
+      const waiter = { name, onProgress };
+      waiting.add(waiter);
+      return Promise.all(filesOf(name).map((each) => each.finish())).finally(() => {
+        waiting.delete(waiter);
+        report();
+      });
     },
   };
 }

@@ -1,8 +1,8 @@
 import { Link2 } from "lucide-react";
-import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
+import { Popup } from "../../kit/controls/Popup";
 import { showError } from "../../kit/messages";
 import { isGradingAtom } from "../../workspace/display";
 import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
@@ -31,21 +31,16 @@ export function ShareButton(): ReactNode {
     );
   }
   return (
-    <Popover.Root>
-      <Popover.Trigger className="button">
-        <Link2 /> Share
-      </Popover.Trigger>
-      <Popover.Portal>
-        <Popover.Content
-          className="floating share"
-          aria-label="Sharing"
-          align="end"
-          sideOffset={8}
-          collisionPadding={8}
-        >
-          <SharePanel />
-        </Popover.Content>
-      </Popover.Portal>
-    </Popover.Root>
+    <Popup
+      trigger={
+        <Button>
+          <Link2 /> Share
+        </Button>
+      }
+      label="Sharing"
+      className="share"
+    >
+      <SharePanel />
+    </Popup>
   );
 }

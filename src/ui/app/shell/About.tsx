@@ -1,18 +1,10 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { version } from "../../../../package.json";
-import { useValue } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
-import { type OfflineState, offlineAtom, pageRelease } from "../offline/offline";
+import { OfflineCopy } from "../offline/OfflineCopy";
+import { pageRelease } from "../offline/offline";
 
 const LICENCES = "licenses.md";
-
-const OFFLINE: Record<OfflineState, string> = {
-  impossible: "It cannot be kept for use offline here. That takes a tab of its own, https, and storage.",
-  "not yet": "It is being saved for use offline.",
-  failed: "It could not be saved for use offline. The connection broke, or storage is full or blocked.",
-  "all but the prover": "It works offline, except for proofs of infeasible paths, until Z3 has been fetched.",
-  all: "It works offline.",
-};
 
 /** Shown here and not linked to, since many hosts offer a Markdown file as a download. */
 function LicencesDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -30,15 +22,16 @@ function LicencesDialog({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function About(): ReactNode {
-  const cached = useValue(offlineAtom, (offline) => offline.cached);
   const release = pageRelease();
   const [showsLicences, setShowsLicences] = useState(false);
   return (
     <>
+      <h3>Offline</h3>
+      <OfflineCopy />
       <h3>About</h3>
       <p className="aside">
         Pathwise {version}
-        {release && `, build ${release.slice(0, 7)}`}. {OFFLINE[cached]}{" "}
+        {release && `, build ${release.slice(0, 7)}`}.{" "}
         <button type="button" className="text-link" onClick={() => setShowsLicences(true)}>
           Licences
         </button>

@@ -1,33 +1,22 @@
-import { ExternalLink, RefreshCw, Settings, TriangleAlert } from "lucide-react";
+import { ExternalLink, RefreshCw, Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { toLink } from "../../../workspace/links/link";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
-import { downloadWorkspace } from "../../kit/transfer";
-import { draftIdAtom, isDurableAtom } from "../../workspace/autosave";
 import { displayAtom } from "../../workspace/display";
 import { settingsOpenAtom } from "../../workspace/settings";
-import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { workspaceAtom } from "../../workspace/workspace";
+import { Downloads } from "../offline/Downloads";
 import { offlineAtom } from "../offline/offline";
 import { ShareButton } from "../sharing/ShareButton";
 import { wholeWorkspace } from "../sharing/share";
 import { ExamplesMenu, LessonsMenu, TeachMenu, WorkspaceMenu } from "./menus";
 import { PresenterBar } from "./PresenterBar";
+import { SaveState } from "./SaveState";
 import { SettingsDialog } from "./SettingsDialog";
 import { UndoMenu } from "./UndoMenu";
 import { showView, VIEWS, type ViewName, viewAtom } from "./views";
-
-function SaveState(): ReactNode {
-  const app = useApp();
-  const draftId = useValue(draftIdAtom);
-  if (useValue(isDurableAtom)) return draftId && <span className="save-state">Saved in this browser</span>;
-  return (
-    <Button className="button warning" onClick={() => downloadWorkspace(currentWorkspace(app))}>
-      <TriangleAlert /> Storage is full or blocked: download your work
-    </Button>
-  );
-}
 
 /** The draft is saved as the page is left, and the browser asks first if it cannot be. */
 function UpdateOffer(): ReactNode {
@@ -67,6 +56,7 @@ function Controls(): ReactNode {
       <>
         {present && <PresenterBar />}
         <span className="spacer" />
+        <Downloads />
         <SaveState />
         <UndoMenu />
         <Button look="quiet" onClick={() => openInFull(app)}>
@@ -81,6 +71,7 @@ function Controls(): ReactNode {
         <ExamplesMenu />
         <PresenterBar />
         <span className="spacer" />
+        <Downloads />
         <UndoMenu />
         <ShareButton />
         <Button look="quiet" onClick={() => app.update(displayAtom, DEFAULT_DISPLAY)}>
@@ -101,6 +92,7 @@ function Controls(): ReactNode {
       <TeachMenu />
       <WorkspaceMenu />
       <span className="spacer" />
+      <Downloads />
       <SaveState />
       <UndoMenu />
       <ShareButton />

@@ -7,10 +7,12 @@ import { MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { Modal } from "../../kit/controls/Modal";
 import { useListener } from "../../kit/use-listener";
 import { draftIdAtom, removeDraft } from "../../workspace/autosave";
+import { copyStateOf } from "../../workspace/copies";
 import { openDraftIds } from "../../workspace/draft-locks";
 import { openDraft } from "../../workspace/open-draft";
 
 const DRAFTS_IN_MENU = 5;
+const COPY_NOTES = { none: ", never downloaded", older: ", changed since its download", current: "" };
 
 export function when(savedAt: number): string {
   return new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -46,6 +48,7 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
             {isRemoved ? <del>{title}</del> : title}
             <small>
               {isRemoved ? "Deleted. It can be restored until this tab closes." : (state ?? when(savedAt))}
+              {!isRemoved && COPY_NOTES[copyStateOf(app, draft)]}
             </small>
           </span>
         </button>

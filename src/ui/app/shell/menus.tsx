@@ -27,13 +27,14 @@ import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
-import { downloadWorkspace } from "../../kit/transfer";
+import { downloadDraft } from "../../workspace/copies";
 import { displayAtom, isGradingAtom } from "../../workspace/display";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
 import { openEntry } from "../../workspace/links";
 import { openWorkspace } from "../../workspace/session";
-import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { workspaceAtom } from "../../workspace/workspace";
+import { OfflineItem } from "../offline/OfflineCopy";
 import { DraftsDialog, RecentDrafts } from "./drafts";
 
 function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
@@ -157,11 +158,8 @@ export function WorkspaceMenu(): ReactNode {
           onSelect={() => choose(false)}
         />
         <MenuItem icon={<FolderUp />} label="Open a folder…" onSelect={() => choose(true)} />
-        <MenuItem
-          icon={<Download />}
-          label="Download the workspace"
-          onSelect={() => downloadWorkspace(currentWorkspace(app))}
-        />
+        <MenuItem icon={<Download />} label="Download the workspace" onSelect={() => downloadDraft(app)} />
+        <OfflineItem />
         <RecentDrafts onShowAll={() => setShowsDrafts(true)} />
       </HeaderMenu>
       {showsDrafts && <DraftsDialog onClose={() => setShowsDrafts(false)} />}

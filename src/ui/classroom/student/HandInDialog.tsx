@@ -11,6 +11,7 @@ import { Field } from "../../kit/controls/Field";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
+import { noteCopy } from "../../workspace/copies";
 import { LinkContents } from "../../workspace/sharing/LinkContents";
 import { LinkRow } from "../../workspace/sharing/LinkRow";
 import { useSite } from "../../workspace/sharing/site";
@@ -18,15 +19,22 @@ import { changeExercise } from "../exercise-state";
 import { shareEarned } from "./checking";
 
 function FileAndLink({ exercise }: { exercise: Exercise }): ReactNode {
+  const app = useApp();
   const handIn = toHandIn(exercise);
   const link = toLink(handIn, useSite());
   return (
     <>
       <LinkContents shared={handIn} />
-      <Button look="primary" onClick={() => downloadWorkspace(handIn)}>
+      <Button
+        look="primary"
+        onClick={() => {
+          downloadWorkspace(handIn);
+          noteCopy(app);
+        }}
+      >
         <Download /> Download the hand-in
       </Button>
-      <LinkRow link={link} />
+      <LinkRow link={link} onCopied={() => noteCopy(app)} />
       {link.length > SAFE_LINK_LENGTH && (
         <Warning>Chat and mail programs may cut a link this long. The file is safer.</Warning>
       )}

@@ -1,5 +1,6 @@
 import cytoscape, { type Core, type CytoscapeOptions } from "cytoscape";
 import { shareSwipes } from "../controls/swipes";
+import { restWhenStill } from "./rest";
 import { goesOn, onWheel } from "./viewport";
 
 interface MountOptions extends CytoscapeOptions {
@@ -17,6 +18,7 @@ export function mountView(
 ): Core {
   const fixed = { autoungrabify: true, autounselectify: true, boxSelectionEnabled: false };
   const view = cytoscape({ container: element, maxZoom: 3, ...fixed, ...options });
+  restWhenStill(view);
   const listeners = new AbortController();
   const { signal } = listeners;
   view.on("dragpan pinchzoom", onSteer);

@@ -10,16 +10,20 @@ export function CopyButton({
   text,
   noun,
   isNamed,
+  onCopied,
 }: {
   text: string;
   noun: string;
   isNamed?: boolean;
+  onCopied?: () => void;
 }): ReactNode {
   const app = useApp();
   const [copied, setCopied] = useState<string>();
   const copy = async (): Promise<void> => {
-    if (await copyText(text)) setCopied(text);
-    else showError(app, `The browser would not copy it. Select the ${noun} and copy it yourself.`);
+    if (!(await copyText(text)))
+      return showError(app, `The browser would not copy it. Select the ${noun} and copy it yourself.`);
+    setCopied(text);
+    onCopied?.();
   };
   return (
     <Button onClick={copy}>

@@ -105,6 +105,8 @@ export function startMonaco(app: App): void {
 
 export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,
+  // Each blink repaints, which alone is over a hundredth of a core.
+  cursorBlinking: "solid",
   editContext: false,
   fixedOverflowWidgets: true,
   lineNumbersMinChars: 3,
