@@ -3,6 +3,7 @@
 import { Command, Option } from "commander";
 import { asRow, type Figure } from "./figures";
 import { longSitting, tenTimes } from "./growing";
+import { firstVisit, lightTab, slowLine } from "./lightness";
 import { server } from "./stage";
 import { firstLoad, hardKill, pythonReady } from "./starting";
 import { keystroke, runWithNumpy, warmRun } from "./working";
@@ -15,6 +16,9 @@ interface Flags {
 
 const PARTS: Record<string, (flags: Flags) => Promise<Figure[]>> = {
   bytes: firstLoad,
+  visit: firstVisit,
+  line: ({ repeats }) => slowLine(repeats),
+  tab: lightTab,
   boot: ({ repeats }) => pythonReady(repeats),
   run: ({ repeats }) => warmRun(repeats),
   numpy: ({ repeats }) => runWithNumpy(repeats),

@@ -1,4 +1,5 @@
-import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import type { RequestListener } from "node:http";
 import { chromium, type Page } from "@playwright/test";
 import sirv from "sirv";
 import { build } from "vite";
@@ -17,8 +18,11 @@ export interface Visit {
   page: Page;
   watch: Remote<typeof watch>;
   bare: Remote<typeof bare>;
-  /** After collecting garbage: the page's JavaScript heap with its buffers, and its processes whole. */
-  megabytes(): Promise<{ heap: number; resident: number }>;
+  /** After collecting garbage: the page's JavaScript heap with its buffers, and its processes whole. `own` leaves out the
+   * files that processes share, as the browser's task manager does. Linux only. */
+  megabytes(): Promise<{ heap: number; resident: number; own: number }>;
+  /** What all of the browser's processes have used so far. */
+  processorSeconds(): Promise<number>;
 }
 
 const MEGABYTE = 2 ** 20;
@@ -40,39 +44,60 @@ const [watchCode, bareCode] = [await bundle("watch", "iife"), await bundle("bare
 const folders = { pyodide: sirv("node_modules/pyodide"), grammars: sirv("grammars") };
 const site = sirv("dist", { etag: true });
 
-export const server = await startServer((request, response) => {
+export const serveBuilt: RequestListener = (request, response) => {
   const [, first = "", rest] = request.url?.match(/^\/([^/]*)(.*)/) ?? [];
   if (first === "bare") response.writeHead(200, { "content-type": "text/html" }).end(BARE_PAGE);
   else if (first === "bare.js") response.writeHead(200, { "content-type": "text/javascript" }).end(bareCode);
   else if (first === "pyodide" || first === "grammars")
     folders[first](Object.assign(request, { url: rest }), response);
   else site(request, response);
-});
+};
 
-/** `address` is a fragment, or `bare` for the empty page of the baselines. */
+export const server = await startServer(serveBuilt);
+
+/** `address` is a fragment, `bare` for the empty page of the baselines, or a whole address. */
 export async function visiting<T>(address: string, work: (visit: Visit) => Promise<T>): Promise<T> {
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(120_000);
     await page.addInitScript(watchCode);
-    await page.goto(`${server.url}/${address}`);
+    await page.goto(new URL(address, server.url).href);
     const remote =
       (object: string) =>
       (name: PropertyKey, ...args: unknown[]): Promise<unknown> =>
         page.evaluate(`${object}.${String(name)}(...${JSON.stringify(args)})`);
+    const whole = await browser.newBrowserCDPSession();
+    const processes = async (): Promise<{ id: number; type: string; cpuTime: number }[]> =>
+      (await whole.send("SystemInfo.getProcessInfo")).processInfo;
+    const processorSeconds = async (): Promise<number> =>
+      (await processes()).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
     const megabytes: Visit["megabytes"] = async () => {
       const session = await page.context().newCDPSession(page);
       // What a finaliser frees after the first collection is gone by the second.
       for (const _ of [1, 2]) await session.send("HeapProfiler.collectGarbage");
       const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
-      const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-      const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
-      const sizes = execFileSync("ps", ["-o", "rss=", "-p", ids.join(",")], { encoding: "utf8" });
-      const resident = sizes.split("\n").reduce((sum, kilobytes) => sum + Number(kilobytes) / 1024, 0);
-      return { heap: (usedSize + backingStorageSize) / MEGABYTE, resident };
+      const ids = (await processes()).filter(({ type }) => type === "renderer").map(({ id }) => id);
+      const read = (id: number, file: string): string => readFileSync(`/proc/${id}/${file}`, "utf8");
+      // The browser draws its own controls in a renderer too.
+      const statuses = ids
+        .filter((id) => !read(id, "cmdline").includes("--top-chrome-webui"))
+        .map((id) => read(id, "status"));
+      const total = (field: string): number =>
+        statuses.reduce((sum, status) => sum + Number(status.match(`${field}:\\s*(\\d+)`)?.[1]) / 1024, 0);
+      return {
+        heap: (usedSize + backingStorageSize) / MEGABYTE,
+        resident: total("VmRSS"),
+        own: total("RssAnon"),
+      };
     };
-    return await work({ page, watch: remote("watch"), bare: remote("bare"), megabytes } as Visit);
+    return await work({
+      page,
+      watch: remote("watch"),
+      bare: remote("bare"),
+      megabytes,
+      processorSeconds,
+    } as Visit);
   } finally {
     await browser.close();
   }

@@ -7,10 +7,10 @@ const KEYS = 30;
 /** As a quick typist leaves between keys. */
 const PAUSE_MS = 150;
 
-/** Waits for the spare runtime too, whose start is no part of a warm run. */
-export async function warmUp({ watch }: Visit): Promise<void> {
+/** A first run may start a spare runtime, and that is no part of a warm run. */
+export async function warmUp({ page, watch }: Visit): Promise<void> {
   await watch("press", "Run tests");
-  await watch("boot", 2);
+  await page.waitForTimeout(5000);
 }
 
 export async function expectPassed({ page }: Visit, count: number): Promise<void> {

@@ -20,11 +20,11 @@ function times(rounds: number, work: () => void): number[] {
 }
 
 export const bare = {
-  /** Pyodide as its package ships it, in a worker. */
+  /** Pyodide as its package ships it, in a worker, up to its first printed line. */
   async boot(): Promise<number> {
     const start = performance.now();
     const code = `import { loadPyodide } from "${location.origin}/pyodide/pyodide.mjs";
-      await loadPyodide(); postMessage("");`;
+      (await loadPyodide({ stdout: postMessage.bind(self) })).runPython("print(1)");`;
     const url = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
     await new Promise((onmessage, onerror) =>
       Object.assign(new Worker(url, { type: "module" }), { onmessage, onerror }),

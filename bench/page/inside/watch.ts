@@ -108,6 +108,13 @@ export const watch = {
     return { graph: before(await firstGraph), editor: before(await firstEditor) };
   },
 
+  /** Presses Generate as soon as it is there. From the start of the visit to a test in the editor. */
+  async firstTest(): Promise<number> {
+    (await until(() => button("Generate tests"))).click();
+    await until(() => /def\stest_/.test(document.querySelector(".tests-contents")?.textContent ?? ""));
+    return performance.now();
+  },
+
   /** From asking for the runtime of this number, fetching included, to its being ready. */
   async boot(number: number): Promise<number> {
     const { opened, heard } = await until(() => channels[number - 1]);
