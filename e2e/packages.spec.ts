@@ -49,7 +49,7 @@ test("numpy is one press away, works offline, and a link installs nothing unaske
   expect(wheels).toEqual([]);
   await reader.page.context().close();
 
-  await app.choose("Workspace", "Keep Pathwise offline");
+  await app.choose(/^Workspace/, "Keep Pathwise offline");
   await expect(page.getByText("All of Pathwise is saved.")).toBeVisible();
   await context.setOffline(true);
   await page.reload();
