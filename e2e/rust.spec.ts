@@ -56,7 +56,7 @@ test("Rust is written in the page, run by cargo, and judged in the page", async 
     const files = await app.downloadZip("Download project");
     const { output } = await inFolder(files, (folder) => runCargo(join(folder, "account-races"), "run"));
     await app.paste("Output of cargo", output);
-    const verdict = /withdraw\(\d\)\) ended in ok, where the net allows Overdrawn/;
+    const verdict = /\w's withdraw\(\d\) ended in ok, but only Overdrawn was possible/;
     await expect(status(page, "Verdict")).toHaveText(verdict);
     await expectAccessible(page, "rust-failure");
     expect(Object.keys(await app.downloadZip("Download test"))).toContain(

@@ -1,10 +1,12 @@
-import type { ApiModel } from "../scenarios/model";
+import { MAIN_TASK } from "../scenarios/build";
+import { type ApiModel, isOpenEnded } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
 import type { Failure, JudgedRun, Trial } from "../search/types";
 import { type Configuration, SuccessorRules } from "./configurations";
 import { type Explanation, explain, type Firing, timedOutIn, wokenByTimeoutIn } from "./explain";
-import { checkStructure, nameEvent } from "./structure";
+import { lanesOf } from "./lanes";
+import { checkStructure } from "./structure";
 import { BLOCKED, CANCELLED, type Trace, type TraceEntry } from "./trace";
 import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
 
@@ -45,9 +47,13 @@ function diagnose(
   entry: TraceEntry,
   configs: Configuration[],
 ): Diagnosis {
+  const lanes = lanesOf(rules.scenario, trace, isOpenEnded(rules.model));
+  /** As the timeline shows it, such as `B's wait()`. */
+  const nameOf = (call: number): string =>
+    `${lanes.get(call) === MAIN_TASK ? "The main task" : lanes.get(call)}'s ${eventOf(rules.scenario, call).label}`;
   const hang = (call: number, what: string, allowed: string[]): Diagnosis => {
     const event = eventOf(rules.scenario, call);
-    const message = `Event ${nameEvent(event)} ${what}`;
+    const message = `${nameOf(call)} ${what}`;
     return { layer: "liveness", message, call, operation: event.operation, seen: BLOCKED, allowed };
   };
   const woken = wokenByTimeoutIn(rules, trace).find(
@@ -85,10 +91,10 @@ function diagnose(
       );
     }
     const expected =
-      outcomes.length > 0 ? `the net allows ${either(outcomes)}` : "it should still be blocked";
+      outcomes.length > 0 ? `only ${either(outcomes)} was possible` : "it should still be waiting";
     return {
       layer: "outcome",
-      message: `Event ${nameEvent(event)} ended in ${entry.text}, where ${expected}.`,
+      message: `${nameOf(event.id)} ended in ${entry.text}, but ${expected}.`,
       call: event.id,
       operation: event.operation,
       seen: entry.text,
