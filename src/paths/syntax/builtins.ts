@@ -31,6 +31,8 @@ const OTHER_BUILTINS = new Set(
   ResourceWarning RuntimeWarning SyntaxWarning TabError UnicodeWarning UserWarning`.split(/\s+/),
 );
 
+export const BUILTINS = new Set([...OTHER_BUILTINS, ...BUILTIN_EXCEPTIONS]);
+
 export function isBuiltin(name: string): boolean {
-  return BUILTIN_EXCEPTIONS.has(name) || OTHER_BUILTINS.has(name);
+  return BUILTINS.has(name);
 }

@@ -96,7 +96,7 @@ export function parameterNodesOf({ node }: PythonFunction): Node[] {
   return parameters ? partsOf(parameters) : [];
 }
 
-export function docstringOf({ node }: PythonFunction): string | undefined {
+export function docstringOf({ node }: Pick<PythonFunction, "node">): string | undefined {
   const body = node.childForFieldName("body");
   const first = body && partsOf(body)[0];
   if (!first?.firstChild || !isDocstring(first)) return undefined;
