@@ -253,7 +253,7 @@ test("the author's dialog stays open as the window crosses the phone breakpoint"
   await app.button("Merit from 71").click();
   for (const width of [400, 1280]) {
     await page.setViewportSize({ width, height: 800 });
-    await expect(page.locator(".one-column")).toHaveCount(width === 400 ? 1 : 0);
+    await expect(page.locator(".one-pane")).toHaveCount(width === 400 ? 1 : 0);
     await expect(page.getByRole("dialog", { name: "A faulty version" })).toBeVisible();
   }
 });

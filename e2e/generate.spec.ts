@@ -39,11 +39,15 @@ test("pasted code gets tests for every branch, with no key and no request to ano
     await app.finish("Generate tests");
     await expect(app.coverage).toHaveText("100% branches");
   }
-  await app.button("Remove these tests").click();
-  await expect(app.coverage).toHaveText("100% branches");
+  await expect(app.results.filter({ hasText: "classify" })).toHaveCount(0);
   await expect(app.button("Generate tests")).toBeEnabled();
-  await expect(app.page.getByText("pin today's behaviour, bugs included")).toBeVisible();
-  await expectDownloadToPass(app, { "triangles.py": source });
+  await expect(app.page.getByText("expect what the code does now, bugs included")).toBeVisible();
+  await expectDownloadToPass(app, { "triangle.py": source });
+
+  await app.paste("Source", source.replace("def triangle(", "def kind("));
+  await app.finish("Generate tests");
+  await app.button("Remove these tests").click();
+  await expect.poll(() => app.textOf("Tests")).not.toContain("def test_triangle");
 
   const overNetwork = requests.filter((url) => !/^(data|blob):/.test(url));
   expect(overNetwork.some((url) => url.includes("pyodide.asm.wasm"))).toBe(true);

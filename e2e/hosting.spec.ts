@@ -91,7 +91,7 @@ test("where Python cannot start, the code, the graph and shared results still sh
   page,
 }) => {
   const causes = {
-    "pyodide.asm.wasm gave status 403": () =>
+    "pyodide.asm.wasm.zst gave status 403": () =>
       page.route(/pyodide\.asm\.wasm/, (route) => route.fulfill({ status: 403 })),
     "refused its worker": () =>
       page.route(/sandbox\.html/, (route) =>

@@ -148,11 +148,17 @@ test("a net is drawn from nothing, played, analysed and shared", async ({ app, p
       page: phone,
       button: (name) => phone.getByRole("button", { name, exact: true }),
     });
+    await theirs.app.button("Runs").tap();
     await expect(theirs.status("Run")).toHaveText(/Deadlock\s*Step 2 of 2/);
     expect(await phone.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
     await theirs.app.button("Back to the start").tap();
-    await phone.touchscreen.tap(...(await theirs.at("t1")));
+    await theirs.app.button("Net").tap();
+    await expect(async () => {
+      await phone.touchscreen.tap(...(await theirs.at("t1")));
+      await expect(phone.locator("[aria-label=Run][role=status]")).toContainText("Step 1", { timeout: 2000 });
+    }).toPass();
     expect(await phone.locator(".net-traveller").count()).toBe(0);
+    await theirs.app.button("Runs").tap();
     await expect(theirs.items("Marking")).toHaveText(["p2 1", "spare 2"]);
     await phone.close();
   });

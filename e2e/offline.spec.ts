@@ -64,6 +64,9 @@ test("one press is enough to work offline, and a new release harms neither a dra
     await app.finish("Generate tests");
     await expect(app.results.first()).toContainText("passed");
     await expect(app.paths.filter({ hasText: /infeasible/i })).toHaveCount(1);
+    await app.button("Help").click();
+    await expect(page.getByRole("dialog", { name: "Manual" })).toContainText("From code to tests");
+    await app.button("Close").click();
     await app.button("Lessons").click();
     await page.getByRole("menuitem").first().click();
     await expect(page.getByRole("region", { name: /Exercise|Lesson/ })).toBeVisible();

@@ -5,10 +5,12 @@ import { photograph, swipeUp, touchFindings } from "./support/touch";
 
 test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true, reducedMotion: "reduce" });
 
-test("every view is one column on a phone, and works by touch", async ({ app, page }) => {
+test("every view shows one pane at a time on a phone, and works by touch", async ({ app, page }) => {
   test.slow();
   const tab = (name: string | RegExp) => page.getByRole("tab", { name }).tap();
   const tap = (name: string) => app.button(name).first().tap();
+  const pane = (name: string) =>
+    page.getByRole("navigation", { name: "Panes" }).getByRole("button", { name }).tap();
   const pick = async (menu: string, item: string | RegExp) => {
     await tap(menu);
     await page.getByRole("menuitem", { name: item }).first().tap();
@@ -33,22 +35,31 @@ test("every view is one column on a phone, and works by touch", async ({ app, pa
     await app.sourceLine("def ").tap();
     await expect(source).toBeFocused();
     await source.blur();
-    expect.soft(await swipeUp(app.sourcePane.locator(".code-editor"))).toBeGreaterThan(0);
+    await swipeUp(app.sourcePane.locator(".code-editor"));
     await expect(source).not.toBeFocused();
-    await tap("Fit the whole graph");
-    expect.soft(await swipeUp(page.locator(".graph-canvas"))).toBeGreaterThan(0);
+    await pane("Graph");
+    await expect(source).toBeHidden();
+    await tap("Split and/or");
+    await expect(page.getByRole("tooltip")).toContainText("as two decisions");
+    await tap("Split and/or");
+    await tap("Legend");
+    await checkOverlay("legend");
     await tap("Generate tests");
     await expect(app.coverage).toContainText("100%", { timeout: 120_000 });
+    await expect(app.results.first()).toBeInViewport();
+    await check("results");
+    await pane("Paths");
+    await tap("complexity 5");
+    await expect(page.getByRole("tooltip")).toContainText("McCabe");
     await tap("Path 2");
     await expect(app.paths.nth(1)).toHaveAttribute("data-state", "selected");
     await check("paths");
-    expect
-      .soft(await swipeUp(page.locator(".tests-contents .code-editor")), "a long text scrolls itself")
-      .toBe(0);
+    await pane("Tests");
     for (const name of ["Step", "Mutants", "Prompt", "Output"]) {
       await tab(name);
       await check(name);
     }
+    await pane("Paths");
     for (const criterion of ["mcdc", "prime"]) {
       await page.getByRole("combobox", { name: "Criterion" }).selectOption(criterion);
       await check(criterion);
@@ -56,7 +67,7 @@ test("every view is one column on a phone, and works by touch", async ({ app, pa
   });
 
   await test.step("menus and dialogs", async () => {
-    for (const opener of ["Examples", "Lessons", "Teach", "Workspace", "Share", "Settings"]) {
+    for (const opener of ["Examples", "Lessons", "Teach", "Workspace", "Share", "Help", "Settings"]) {
       await tap(opener);
       await checkOverlay(opener);
     }
@@ -82,7 +93,7 @@ test("every view is one column on a phone, and works by touch", async ({ app, pa
     await go("#example/producer-consumer");
     await expect(nets.canvas).toBeVisible();
     await check("net");
-    expect.soft(await swipeUp(nets.canvas, 8)).toBeGreaterThan(0);
+    await pane("Details");
     await tab("Analysis");
     await tap("Analyse");
     await expect(nets.status("Analysis")).toContainText("states");
@@ -91,6 +102,11 @@ test("every view is one column on a phone, and works by touch", async ({ app, pa
 
   await test.step("races", async () => {
     await go("#example/asyncio-barrier");
+    await page.getByRole("textbox", { name: "Net text", includeHidden: true }).waitFor({ state: "attached" });
+    await expect(
+      page.getByRole("tab", { name: "Scenarios", includeHidden: true, selected: true }),
+    ).toBeAttached();
+    await pane("Details");
     await new NetsPage(app).items("Scenarios").first().tap({ timeout: 120_000 });
     await check("scenario");
     await tab(/^Adapter/);

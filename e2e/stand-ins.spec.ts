@@ -20,7 +20,7 @@ testInOpenTab(
     await expect(app.coverage).toHaveText("100% branches");
 
     const { name, text } = await app.download("Download tests");
-    const { status, output } = await inFolder({ "triangles.py": source, [name]: text }, (folder) =>
+    const { status, output } = await inFolder({ "show_invoice.py": source, [name]: text }, (folder) =>
       runNative(folder, ["pytest"]),
     );
     expect(status, output).toBe(0);

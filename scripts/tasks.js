@@ -37,7 +37,7 @@ function setUp() {
 async function build() {
   setUp();
   writeFileSync(join(CACHE, "site"), process.env.PATHWISE_SITE ?? "");
-  const sources = ["src", "public", "index.html", "LICENSE", "licenses", "docs/screenshot.png"];
+  const sources = ["src", "public", "index.html", "LICENSE", "licenses", "docs"];
   const inputs = [
     ...sources,
     "grammars",

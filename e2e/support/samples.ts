@@ -30,3 +30,36 @@ export const SIGN = `def sign(x: int):
             return 0
     return 1
 `;
+
+/** Thirty lines, with an infeasible path and a division by zero. */
+export const ORDER_TOTAL = `def order_total(items: list[tuple[str, int, float]], coupon: str = "", member: bool = False) -> float:
+    """The price of an order, with discounts and shipping."""
+    if not items:
+        raise ValueError("an order needs an item")
+    subtotal = 0.0
+    heavy = 0
+    for name, count, price in items:
+        if count <= 0:
+            continue
+        if name.startswith("box"):
+            heavy += count
+        subtotal += count * price
+    if coupon == "HALF":
+        subtotal /= 2
+    elif coupon == "TEN":
+        subtotal -= 10
+    elif coupon:
+        raise KeyError(coupon)
+    if subtotal > 100:
+        shipping = 0
+    elif member:
+        shipping = 2
+    else:
+        shipping = 5
+    if subtotal > 200 and shipping > 0:
+        shipping = 1
+    if heavy > 3:
+        shipping += 20 / (heavy - 5)
+    total = subtotal + shipping
+    return round(total, 2)
+`;

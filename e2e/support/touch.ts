@@ -19,7 +19,9 @@ export function touchFindings(page: Page): Promise<string[]> {
         const isStretched = getComputedStyle(control, "::after").position === "absolute";
         const target = (isStretched ? control.offsetParent : control.closest("label.check")) ?? control;
         const { left, right, width, height } = target.getBoundingClientRect();
-        const least = control.matches(".text-link, a:not(.button), table *") ? 24 : finger;
+        const least = control.matches(".text-link, .explained-term, .badge, a:not(.button), table *")
+          ? 24
+          : finger;
         if (Math.min(width, height) < least - 0.5)
           findings.add(`${name} is ${Math.round(width)} by ${Math.round(height)}`);
 

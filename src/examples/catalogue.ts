@@ -1,3 +1,4 @@
+import { baseName } from "../base/file-paths";
 import type { Criterion } from "../paths/criteria/names";
 import { newWorkspace, readWorkspace } from "../workspace/schema";
 import { type Entry, EXAMPLES, exampleWorkspace } from "./examples";
@@ -28,6 +29,9 @@ export const GRAPH_EXAMPLES: Entry[] = [
 ];
 
 const THREADED = import.meta.glob<string>("./threads/*.py", { query: "?raw", import: "default" });
+
+/** The names that the examples' code comes under. */
+export const EXAMPLE_FILES = [...EXAMPLES.map(({ file }) => file), ...Object.keys(THREADED).map(baseName)];
 
 function threadEntry(name: string, path: string, focal: string, title: string, shows: string): Entry {
   const load: Entry["load"] = async () =>

@@ -146,7 +146,8 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
     if (updates.length > 0 && !flags.json) console.log(`\n${changesToText(updates, file, update)}`);
     if (updates.length > 0 && !update) process.exitCode = 1;
     if (llm) console.error(`${llm.name}: ${describeUsage(llm.usage())}.`);
-    if (isSaved) console.error(`Wrote ${out}. Generated tests pin what the code does today, bugs included.`);
+    if (isSaved)
+      console.error(`Wrote ${out}. Generated tests expect what the code does today, bugs included.`);
     else if (out) console.error(`${out} stays as it is.`);
     warnIfNotImportable(file);
     // A cap is the user's own wish, like the solver's budget.

@@ -26,12 +26,15 @@ export function isLogic(criterion: Criterion): criterion is LogicCriterion {
 export const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
   minimal: {
     name: "Minimal",
-    meaning: "Each brings a condition that the others lack, and together they take every branch.",
+    meaning: "These are enough to take every branch. Pick one to see it in the code.",
   },
-  basis: { name: "Basis", meaning: "McCabe's independent paths: as many as the complexity." },
+  basis: {
+    name: "Basis",
+    meaning: "McCabe's basis: as many paths as the complexity, of which every other path is a combination.",
+  },
   all: { name: "All", meaning: "Every path, turning each loop at most once." },
-  node: { name: "Node", meaning: "Visit every node." },
-  edge: { name: "Edge", meaning: "Take every edge." },
+  node: { name: "Node", meaning: "Visit every node of the graph." },
+  edge: { name: "Edge", meaning: "Take every edge, or arrow, of the graph." },
   "edge-pair": { name: "Edge pair", meaning: "Take every two edges that can follow each other." },
   prime: {
     name: "Prime path",
@@ -49,14 +52,23 @@ export const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string 
     name: "Combinatorial",
     meaning: "Give each decision's conditions every combination of values.",
   },
-  gacc: { name: "GACC", meaning: "Make each condition true, and false, while it decides its decision." },
+  gacc: {
+    name: "GACC",
+    meaning:
+      "General active clause coverage: make each condition true, and false, while it decides its decision.",
+  },
   cacc: {
     name: "CACC",
-    meaning: "Have each condition make its decision true, and false. The others may change.",
+    meaning:
+      "Correlated active clause coverage: have each condition make its decision true, and false. The others may change.",
   },
   racc: {
     name: "RACC",
-    meaning: "Have each condition make its decision true, and false, with the others unchanged.",
+    meaning:
+      "Restricted active clause coverage: have each condition make its decision true, and false, with the others unchanged.",
   },
-  mcdc: { name: "MC/DC", meaning: "Show that each condition alone can change its decision." },
+  mcdc: {
+    name: "MC/DC",
+    meaning: "Modified condition/decision coverage: show that each condition can change the decision alone.",
+  },
 };

@@ -154,7 +154,8 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
     const swept =
       idle.length > 0 ? revise(parse, project, placed, { remove: idle.map(({ sum }) => sum) }) : placed;
     const released = new Set(gone.flatMap(({ node }) => [...namesIn(node)]));
-    const isUsers = !/^"""Tests for .*Generated ones pin/.test(swept);
+    // Version 1 wrote "pin".
+    const isUsers = !/^"""Tests for .*Generated ones (expect|pin)/.test(swept);
     const change = { add: imports, released, isUsers, isLocal: localModules(project) };
     const whole = updateImports(parse, swept, change);
     return { text: text.endsWith("\n\n") ? whole : whole.replace(/\n{2,}$/, "\n"), written };
@@ -188,5 +189,5 @@ export function replaceGenerated(
 }
 
 export function headingFor(project: Project): string {
-  return `"""Tests for ${baseName(project.source).replace(/["\\]/g, "")}. Generated ones pin what it does today, bugs included."""`;
+  return `"""Tests for ${baseName(project.source).replace(/["\\]/g, "")}. Generated ones expect what it does today, bugs included."""`;
 }

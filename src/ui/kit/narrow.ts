@@ -2,7 +2,11 @@ import { useCallback, useState, useSyncExternalStore } from "react";
 
 const NARROW = "(max-width: 820px)";
 
-/** Whether the page is one column. */
+export function isNarrow(): boolean {
+  return matchMedia(NARROW).matches;
+}
+
+/** Whether the page shows one pane at a time. */
 export function useIsNarrow(): boolean {
   const [narrow] = useState(() => matchMedia(NARROW));
   const subscribe = useCallback(

@@ -9,6 +9,7 @@ import { restrictionsAtom } from "../workspace/restrictions";
 import { currentWorkspace } from "../workspace/workspace";
 import { NetPane } from "./canvas/NetPane";
 import { inscriptionCount, isCrowded } from "./drawing/net-scene";
+import { PhoneNets } from "./PhoneNets";
 import { PlayControls } from "./play/PlayControls";
 import { type NetsSlots, useSlots } from "./slots";
 import { netKeyAtom } from "./state/documents";
@@ -52,9 +53,10 @@ function usePanes(presenting: boolean): NetPanes {
   return last.current;
 }
 
-function Panes({ presenting }: { presenting: boolean }): ReactNode {
+function Panes({ presenting, task }: { presenting: boolean; task: ReactNode }): ReactNode {
   const slots = useSlots();
   const panes = usePanes(presenting);
+  const isNarrow = useIsNarrow();
   const lowerTabs = [...LOWER_TABS, ...slots.lowerTabs];
   const { Bar = PlayControls, height = ANY_HEIGHT } =
     lowerTabs.find(({ name }) => name === panes.lower) ?? {};
@@ -70,18 +72,10 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
   const side = <TabbedPane pane="side" open={panes.side} tabs={[...SIDE_TABS, ...slots.sideTabs]} />;
   const lower = (
     <TabbedPane pane="lower" open={panes.lower} tabs={lowerTabs} bar={<Bar />}>
-      <Messages />
+      {!isNarrow && <Messages />}
     </TabbedPane>
   );
-  if (useIsNarrow())
-    return (
-      <>
-        <NetPane />
-        {lower}
-        {side}
-        <TextPane />
-      </>
-    );
+  if (isNarrow) return <PhoneNets task={task} lower={lower} side={side} startsLower={wanted !== undefined} />;
   return (
     <Group orientation="vertical">
       <Panel minSize="15%">
@@ -119,7 +113,8 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
   );
 }
 
-export function NetsView(): ReactNode {
+/** `task` is an exercise's pane, for a phone, where it cannot stand beside the view. */
+export function NetsView({ task }: { task?: ReactNode }): ReactNode {
   const presenting = useValue(restrictionsAtom, (restrictions) => restrictions.presenting);
-  return <Panes key={String(presenting)} presenting={presenting} />;
+  return <Panes key={String(presenting)} presenting={presenting} task={task} />;
 }

@@ -1,6 +1,7 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../kit/app";
+import { FillButton } from "../kit/panes/FillButton";
 import type { NetTab } from "./slots";
 import { netKeyAtom } from "./state/documents";
 import { netPanesAtom } from "./state/panes";
@@ -39,6 +40,7 @@ export function TabbedPane({ pane, tabs, open, bar, children }: TabbedPaneProps)
           ))}
         </Tabs.List>
         {bar}
+        <FillButton />
       </div>
       {children}
       {offered.map(({ name, className, Content }) => (

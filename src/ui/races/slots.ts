@@ -2,6 +2,7 @@ import "./races.css";
 import { atom } from "jotai/vanilla";
 import { shallowAtom } from "../kit/atoms";
 import type { NetsSlots } from "../nets/slots";
+import { displayAtom } from "../workspace/display";
 import { AdapterTab } from "./binding/AdapterTab";
 import { RacesTab } from "./results/RacesTab";
 import { SearchBar } from "./results/SearchBar";
@@ -15,7 +16,10 @@ import { openingTabs, recordingAtom } from "./state/shown";
 const TAB = { className: "race-tab", hiddenBy: "hidesApi" } as const;
 
 /** The Races tab needs no room until it has something to show. */
-const racesHeightAtom = atom((get) => (get(searchAtom) || get(recordingAtom) ? 54 : undefined));
+const racesHeightAtom = atom((get) => {
+  const height = get(displayAtom).present ? 74 : 60;
+  return get(searchAtom) || get(recordingAtom) ? height : undefined;
+});
 
 /** All that races add to the Nets view. */
 export const RACES_SLOTS: NetsSlots = {

@@ -12,6 +12,7 @@ import { findClash, type Workspace } from "../../workspace/schema";
 import type { App } from "../kit/app";
 import { openWorkspace } from "./session";
 import { undoable } from "./undo";
+import { moveEdits } from "./undo-text";
 import { currentWorkspace, onFile, testsPathOf, textOf, updateWorkspace } from "./workspace";
 
 const FIRST_EDGES = `# One edge a line. The graph starts at the first name,
@@ -72,6 +73,7 @@ export function renameSource(app: App, name: string): string | undefined {
   const files = tests ? [...others, { path: testsPathFor(after), text: tests }] : others;
   const clash = findClash(files);
   if (clash) return `There is already a ${clash}.`;
+  moveEdits(app, workspace.source, source);
   updateWorkspace(app, { files, source, ...renamedResults(workspace, workspace.source, source) });
   return undefined;
 }

@@ -54,6 +54,16 @@ function push(app: App, id: string, before: string, after: string, group?: strin
   );
 }
 
+/** Keeps a text's history when its id changes, as a file's does with its name. */
+export function moveEdits(app: App, from: string, to: string): void {
+  const [old, textId] = [textIdOf(app.get, from), textIdOf(app.get, to)];
+  app.set(stepsAtom, (steps) =>
+    steps
+      .filter((step) => !isTextEdit(step) || step.textId !== textId)
+      .map((step) => (isTextEdit(step) && step.textId === old ? { ...step, textId } : step)),
+  );
+}
+
 /** Records a change that did not come through `editText`, such as generated tests, so that it can be undone too. */
 export function noteText(app: App, id: string, before: string, after: string): void {
   push(app, id, lastSeen(app, id) ?? before, after);

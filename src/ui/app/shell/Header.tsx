@@ -7,6 +7,7 @@ import { Button } from "../../kit/controls/Button";
 import { displayAtom } from "../../workspace/display";
 import { settingsOpenAtom } from "../../workspace/settings";
 import { workspaceAtom } from "../../workspace/workspace";
+import { HelpButton } from "../help/HelpButton";
 import { Downloads } from "../offline/Downloads";
 import { offlineAtom } from "../offline/offline";
 import { ShareButton } from "../sharing/ShareButton";
@@ -96,6 +97,7 @@ function Controls(): ReactNode {
       <SaveState />
       <UndoMenu />
       <ShareButton />
+      <HelpButton />
       <Button look="quiet" aria-label="Settings" onClick={() => app.set(settingsOpenAtom, true)}>
         <Settings /> <span className="when-wide">Settings</span>
       </Button>

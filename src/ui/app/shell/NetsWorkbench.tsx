@@ -9,16 +9,11 @@ import { RACES_SLOTS } from "../../races/slots";
 /** The Nets view, with the tabs for races, and beside it the exercise whose net is open. */
 export function NetsWorkbench(): ReactNode {
   const { isTask } = useNetRules();
+  const isNarrow = useIsNarrow();
   const view = (
     <SlotsContext value={RACES_SLOTS}>
-      <NetsView />
+      <NetsView task={isTask && <LazyExercisePane />} />
     </SlotsContext>
   );
-  if (!useIsNarrow()) return <BesideExercise hasExercise={isTask}>{view}</BesideExercise>;
-  return (
-    <div className="one-column">
-      {isTask && <LazyExercisePane />}
-      {view}
-    </div>
-  );
+  return isNarrow ? view : <BesideExercise hasExercise={isTask}>{view}</BesideExercise>;
 }

@@ -1,7 +1,8 @@
-import { Fragment, lazy, type ReactNode } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
+import { atom } from "jotai/vanilla";
+import { Fragment, lazy, type ReactNode, useEffect } from "react";
+import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { isEdgesFile } from "../../../project/project";
-import { BesideExercise, LazyExercisePane } from "../../classroom/BesideExercise";
+import { BesideExercise } from "../../classroom/BesideExercise";
 import { useValue } from "../../kit/app";
 import { useIsNarrow } from "../../kit/narrow";
 import { bugOverlayAtom } from "../../paths/bugs/state";
@@ -17,14 +18,20 @@ import {
   unreachableOverlayAtom,
 } from "../../paths/source/overlays";
 import { SourcePane } from "../../paths/source/SourcePane";
+import { resultsAtom, testsTextAtom } from "../../paths/state/focus";
+import { tabAtom } from "../../paths/state/panes";
 import { steppingOr } from "../../paths/stepping/overlay";
+import { Actions } from "../../paths/tests/Actions";
 import { Output } from "../../paths/tests/Output";
 import { type LowerTab, TestsPane } from "../../paths/tests/TestsPane";
 import { displayAtom } from "../../workspace/display";
+import { isBusyAtom } from "../../workspace/jobs";
 import { Messages } from "../../workspace/Messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { workspaceAtom } from "../../workspace/workspace";
+import { PhonePaths } from "./PhonePaths";
 import { FindRacesButton, RacesFromSource, useMayRace } from "./RacesFromSource";
+import { Welcome } from "./Welcome";
 
 const StepPane = lazy(async () => ({ default: (await import("../../paths/stepping/StepPane")).StepPane }));
 const MutantsPane = lazy(async () => ({
@@ -72,9 +79,9 @@ function Source(): ReactNode {
 }
 
 const UPPER_PANES = [
-  { name: "source", Pane: Source, share: 37, least: "15%" },
-  { name: "graph", Pane: GraphPane, share: 36, least: "15%" },
-  { name: "paths", Pane: PathsPane, share: 27, least: 250 },
+  { name: "source", title: "Code", Pane: Source, share: 37, least: "15%" },
+  { name: "graph", title: "Graph", Pane: GraphPane, share: 36, least: "15%" },
+  { name: "paths", title: "Paths", Pane: PathsPane, share: 27, least: 250 },
 ] as const;
 
 /** A bare graph has no tests, and an exercise that hides the answers has no list. */
@@ -91,16 +98,40 @@ function useShownPanes(): { upper: (typeof UPPER_PANES)[number][]; hasTests: boo
   };
 }
 
-function LowerPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
+function LowerPane({ actions }: { actions?: ReactNode }): ReactNode {
   const mayRace = useMayRace();
-  const tabs = LOWER_TABS.filter(({ id }) => mayRace || id !== "races");
-  return <TestsPane tabs={tabs} isNarrow={isNarrow} moreActions={mayRace && <FindRacesButton />} />;
+  return <TestsPane tabs={LOWER_TABS.filter(({ id }) => mayRace || id !== "races")} actions={actions} />;
 }
+
+function AllActions(): ReactNode {
+  return <Actions>{useMayRace() && <FindRacesButton />}</Actions>;
+}
+
+/** Until there is something to show in the lower half, the code and its graph have most of its room. */
+const isLowerEmptyAtom = atom(
+  (get) =>
+    get(testsTextAtom) === "" &&
+    get(tabAtom) === "tests" &&
+    !get(isBusyAtom) &&
+    !get(resultsAtom) &&
+    !get(workspaceAtom).exercise,
+);
+
+const EMPTY_LOWER_SHARE = 24;
 
 function Workbench(): ReactNode {
   const { upper, hasTests } = useShownPanes();
   const isBlackBox = useValue(restrictionsAtom, (restrictions) => restrictions.isBlackBox);
+  const isLowerEmpty = useValue(isLowerEmptyAtom);
   const upperShare = isBlackBox ? 30 : 60;
+  const lower = usePanelRef();
+  const hasBoth = hasTests && upper.length > 0;
+  useEffect(() => {
+    const share = lower.current?.getSize().asPercentage ?? 0;
+    // A pane that the user has made larger is left so.
+    if (hasBoth && (isLowerEmpty || share < 100 - upperShare))
+      lower.current?.resize(`${isLowerEmpty ? EMPTY_LOWER_SHARE : 100 - upperShare}%`);
+  }, [isLowerEmpty, upperShare, hasBoth, lower]);
   const whole = upper.reduce((sum, { share }) => sum + share, 0);
   return (
     <div className="pane">
@@ -125,8 +156,8 @@ function Workbench(): ReactNode {
           <Separator className="separator" aria-label="Resize the lower half" />
         )}
         {hasTests && (
-          <Panel id="lower" defaultSize={`${100 - upperShare}%`} minSize={48}>
-            <LowerPane isNarrow={false} />
+          <Panel id="lower" panelRef={lower} defaultSize={`${100 - upperShare}%`} minSize={48}>
+            <LowerPane actions={<AllActions />} />
           </Panel>
         )}
       </Group>
@@ -135,28 +166,31 @@ function Workbench(): ReactNode {
   );
 }
 
-function OneColumn({ children }: { children: ReactNode }): ReactNode {
+function OnPhone(): ReactNode {
   const { upper, hasTests } = useShownPanes();
   return (
-    <main className="one-column">
-      {children}
-      {upper.map(({ name, Pane }) => (
-        <Pane key={name} />
-      ))}
-      {hasTests ? <LowerPane isNarrow /> : <Messages />}
-    </main>
+    <PhonePaths
+      upper={upper.map(({ title, Pane }) => ({ name: title, content: <Pane /> }))}
+      tests={hasTests ? { pane: <LowerPane />, actions: <AllActions /> } : undefined}
+    />
   );
 }
 
 export function PathsView(): ReactNode {
   const isNarrow = useIsNarrow();
   const hasExercise = useValue(workspaceAtom, (workspace) => workspace.exercise !== undefined);
-  if (isNarrow) return <OneColumn>{hasExercise && <LazyExercisePane />}</OneColumn>;
   return (
-    <main>
-      <BesideExercise hasExercise={hasExercise}>
-        <Workbench />
-      </BesideExercise>
-    </main>
+    <>
+      <Welcome />
+      <main>
+        {isNarrow ? (
+          <OnPhone />
+        ) : (
+          <BesideExercise hasExercise={hasExercise}>
+            <Workbench />
+          </BesideExercise>
+        )}
+      </main>
+    </>
   );
 }

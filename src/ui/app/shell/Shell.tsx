@@ -19,7 +19,7 @@ function onShortcut(app: App, event: KeyboardEvent): void {
 function View(): ReactNode {
   const name = useValue(viewAtom);
   const { Component } = VIEWS[name];
-  // Its `main` element depends on the screen's width, so it makes its own.
+  // Its welcome stands above `main`, so it makes its own.
   if (name === "paths") return <Component />;
   return (
     <main>

@@ -9,6 +9,7 @@ import { Field } from "../../kit/controls/Field";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { Warning } from "../../kit/controls/Warning";
+import { FillButton } from "../../kit/panes/FillButton";
 import { isGradingAtom } from "../../workspace/display";
 import { isBusyAtom, stop } from "../../workspace/jobs";
 import { workspaceAtom } from "../../workspace/workspace";
@@ -167,6 +168,7 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
           value={exercise.title}
           onChange={({ target }) => changeExercise(app, (current) => ({ ...current, title: target.value }))}
         />
+        <FillButton />
       </div>
       <TaskTabs exercise={exercise} isDone={(each) => isChecked(reviews, exercise, each)}>
         <TaskOrder exercise={exercise} />

@@ -21,6 +21,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Button, TextLink } from "../../kit/controls/Button";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Warning } from "../../kit/controls/Warning";
+import { FillButton } from "../../kit/panes/FillButton";
 import { isBusyAtom } from "../../workspace/jobs";
 import { openEntry } from "../../workspace/links";
 import { changeExercise, dialogAtom, goToTask, taskKey, useTaskCode } from "../exercise-state";
@@ -123,6 +124,7 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
             ? `${points} / ${possible} points`
             : `${counted(later, "point")}, marked later`}
         </output>
+        <FillButton />
       </div>
       {exercise.tasks.length > 1 && (
         <TaskTabs exercise={exercise} isDone={(each) => isDone(exercise, each)} />

@@ -1,4 +1,5 @@
 import type { Core, NodeCollection } from "cytoscape";
+import { typeSize } from "../editor/type-size";
 
 const MARGIN = 18;
 const LARGEST_FIT = 1.15;
@@ -8,6 +9,8 @@ const SMALLEST_READABLE = 0.78;
 const SMALLEST_WHOLE = 0.66;
 /** Node names and back edges reach beyond the width that the layout counts. */
 const OVERHANG = 0.9;
+/** At a projector, the graph's type of 12 pixels is as large as the code's. */
+const LECTURE_ZOOM = typeSize(true).fontSize / 12;
 const ROOM_STEP = 10;
 const PHONE_WIDTH = 480;
 
@@ -16,13 +19,17 @@ function typeScale(): number {
   return Math.max(1, Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16);
 }
 
+function isPresenting(): boolean {
+  return "presenting" in document.documentElement.dataset;
+}
+
 function readableZoom(scale: number): number {
-  return SMALLEST_READABLE * scale ** 1.3;
+  return isPresenting() ? LECTURE_ZOOM : SMALLEST_READABLE * scale ** 1.3;
 }
 
 /** In a lecture or on a phone, little of the graph is in view. */
-export function isCloseUp(): boolean {
-  return (typeScale() > 1 && "presenting" in document.documentElement.dataset) || innerWidth <= PHONE_WIDTH;
+function isCloseUp(): boolean {
+  return isPresenting() || innerWidth <= PHONE_WIDTH;
 }
 
 /** How wide a graph can be and still be read whole. */
@@ -39,11 +46,11 @@ export function fit(view: Core, atAnyCost = false): void {
   const [width, height] = [view.width(), view.height()];
   const scale = typeScale();
   const whole = Math.min(LARGEST_FIT * scale ** 1.5, (width - 2 * MARGIN) / w, (height - 2 * MARGIN) / h);
-  // Larger type is not worth cutting off the graph's side for.
+  // Off a projector, larger type is not worth cutting off the graph's side for.
   const readable = readableZoom(scale);
   const across = (width - 2 * MARGIN) / w;
   const floor = across < OVERHANG * SMALLEST_WHOLE ? SMALLEST_READABLE : Math.min(readable, across);
-  const zoom = atAnyCost ? whole : Math.max(whole, floor);
+  const zoom = atAnyCost ? whole : Math.max(whole, isPresenting() ? readable : floor);
   view.viewport({
     zoom,
     pan: {
@@ -68,6 +75,16 @@ export function bringIntoView(view: Core, elements: NodeCollection): void {
   const shift = (start: number, end: number, size: number): number =>
     start < 0 ? MARGIN - start : end > size ? size - MARGIN - end : 0;
   view.panBy({ x: shift(x1, x2, view.width()), y: shift(y1, y2, view.height()) });
+}
+
+/** Shows all of a route if it can still be read then, and otherwise its end, which tells it from the others. */
+export function showRoute(view: Core, route: NodeCollection, end: NodeCollection): void {
+  if (route.empty() || view.width() === 0) return;
+  const { w, h } = route.boundingBox();
+  const whole = Math.min((view.width() - 2 * MARGIN) / w, (view.height() - 2 * MARGIN) / h);
+  const fits = whole >= Math.min(view.zoom(), isPresenting() ? LECTURE_ZOOM : SMALLEST_WHOLE);
+  if (fits && whole < view.zoom()) zoomBy(view, whole / view.zoom());
+  bringIntoView(view, fits ? route : end);
 }
 
 /** The wheel scrolls, as it does in the panes on either side. With Ctrl, or a pinch, it zooms. */

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, use
 import { tidySource } from "../../../project/tidy/tidy";
 import { useApp } from "../app";
 import { token } from "../theme";
+import { type Assistant, assist, startAssistance } from "./assistance";
 import { rangeOf, withOneGlyph } from "./decorations";
 import { type Inset, useInsets } from "./insets";
 import {
@@ -40,7 +41,7 @@ export interface EditorProps {
   /** Why the text cannot be changed, if it cannot. */
   lock?: string;
   /** Each new object brings its line into view. `passive` leaves alone an editor that is being typed in. */
-  reveal?: { line: number; how?: "focus" | "centre" | "passive" };
+  reveal?: { line: number; how?: "focus" | "select all" | "centre" | "passive" };
   onRevealed?: () => void;
   onChange?: (before: string, after: string, group: string | undefined) => void;
   /** Gives the text after the undo or redo, if there was one to make. */
@@ -48,7 +49,8 @@ export interface EditorProps {
   /** The user has moved the cursor: by pointing, or as a part of typing. */
   onCursor?: (line: number, isPointing: boolean) => void;
   /** Pasted Python has taken the place of the whole text, and has been tidied. */
-  onReplace?: () => void;
+  onReplace?: (replaced: string) => void;
+  assistant?: Assistant;
 }
 
 /** The one Monaco of the page. It shows `text` and reports what the user does; it keeps no history. */
@@ -61,6 +63,7 @@ export function MonacoEditor(props: EditorProps): ReactNode {
   const views = useRef(new Map<string, monaco.editor.ICodeEditorViewState | null>());
   /** What the model held before its latest change. */
   const known = useRef(text);
+  const left = useRef<{ id: string; hadFocus: boolean }>(undefined);
   const isSyncing = useRef(false);
   const latest = useEffectEvent(() => props);
   const sync = useEffectEvent((next: string, isUndo: boolean) => {
@@ -72,6 +75,7 @@ export function MonacoEditor(props: EditorProps): ReactNode {
   useEffect(() => {
     if (!container.current) return;
     app.start(startMonaco);
+    app.start(startAssistance);
     const options = {
       ...EDITOR_OPTIONS,
       ...typeSize(latest().isLarge),
@@ -82,8 +86,11 @@ export function MonacoEditor(props: EditorProps): ReactNode {
     };
     const created = monaco.editor.create(container.current, options);
     container.current.addEventListener("beforeinput", (event) => pasteInsertedLines(created, event));
+    assist(created, () => latest().assistant);
+    let previous = "";
     created.onDidChangeModelContent((event) => {
       const [before, after] = [known.current, created.getValue()];
+      previous = before;
       known.current = after;
       if (!isSyncing.current) latest().onChange?.(before, after, groupOf(event));
     });
@@ -99,9 +106,10 @@ export function MonacoEditor(props: EditorProps): ReactNode {
       const { onReplace, language } = latest();
       const isWholeFile = created.getModel()?.getValueInRange(range).trim() === known.current.trim();
       if (language !== "python" || !isWholeFile) return;
+      const replaced = previous;
       bringUpToDate(created.getModel(), tidySource(known.current));
       created.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
-      onReplace?.();
+      onReplace?.(replaced);
     });
     created.onDidChangeCursorPosition(({ position, reason, source }) => {
       const { Paste, Explicit } = monaco.editor.CursorChangeReason;
@@ -115,10 +123,14 @@ export function MonacoEditor(props: EditorProps): ReactNode {
   useLayoutEffect(() => {
     if (!editor) return;
     const model = modelFor(latest().text, language);
+    // The same text under a new id is a file that was renamed, perhaps in the middle of typing.
+    const renamed = model.getValue() === known.current && !views.current.has(id) ? left.current : undefined;
     known.current = model.getValue();
     editor.setModel(model);
-    editor.restoreViewState(views.current.get(id) ?? null);
+    editor.restoreViewState(views.current.get(renamed?.id ?? id) ?? null);
+    if (renamed?.hadFocus) editor.focus();
     return () => {
+      left.current = { id, hadFocus: editor.hasTextFocus() };
       views.current.set(id, editor.saveViewState());
       model.dispose();
     };
@@ -164,8 +176,10 @@ export function MonacoEditor(props: EditorProps): ReactNode {
         lineNumber: line,
         column: editor.getModel()?.getLineFirstNonWhitespaceColumn(line) || 1,
       });
-      editor.focus();
     }
+    if (how === "select all")
+      editor.setSelection(editor.getModel()?.getFullModelRange() ?? rangeOf(1, 1, 1, 1));
+    if (how === "focus" || how === "select all") editor.focus();
     latest().onRevealed?.();
   }, [editor, reveal]);
 

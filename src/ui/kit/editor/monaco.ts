@@ -104,6 +104,10 @@ export function startMonaco(app: App): void {
 }
 
 export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+  // Enter starts a new line when the word is whole already.
+  acceptSuggestionOnEnter: "smart",
+  quickSuggestions: { other: "on", comments: "off", strings: "off" },
+  wordBasedSuggestions: "off",
   automaticLayout: true,
   // Each blink repaints, which alone is over a hundredth of a core.
   cursorBlinking: "solid",
@@ -120,6 +124,8 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   wordWrap: "on",
   wrappingIndent: "indent",
   scrollbar: {
+    // Otherwise nothing shows that the text goes on.
+    vertical: "visible",
     verticalScrollbarSize: 10,
     horizontalScrollbarSize: 10,
     useShadows: false,

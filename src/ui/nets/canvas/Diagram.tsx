@@ -1,8 +1,9 @@
 import { mountView } from "../../kit/canvas/mount";
+import { OutOfView } from "../../kit/canvas/OutOfView";
+import { ZoomButtons } from "../../kit/canvas/ZoomButtons";
 import { useListener } from "../../kit/use-listener";
 import "../../kit/canvas/canvas.css";
 import type { Core } from "cytoscape";
-import { Maximize, Minus, Plus } from "lucide-react";
 import {
   type ReactNode,
   useCallback,
@@ -14,7 +15,6 @@ import {
 } from "react";
 import { useValue } from "../../kit/app";
 import { zoomBy } from "../../kit/canvas/viewport";
-import { IconButton } from "../../kit/controls/Button";
 import { isDarkAtom } from "../../kit/theme";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import type { Scene } from "../drawing/figures";
@@ -116,7 +116,7 @@ export function Diagram(props: DiagramProps): ReactNode {
     if (view && (!wasClicked.current || !(wasJustPressed(view) || shows(view, scene.bounds)))) refit(view);
   }, [view, scene, fitKey]);
 
-  const zoom = (factor: number) => (): void => {
+  const zoom = (factor: number): void => {
     wasMoved.current = true;
     if (view) zoomBy(view, factor);
   };
@@ -142,17 +142,8 @@ export function Diagram(props: DiagramProps): ReactNode {
           {above}
         </g>
       </svg>
-      <div className="zoom-buttons">
-        <IconButton label="Zoom in" onClick={zoom(1.25)}>
-          <Plus />
-        </IconButton>
-        <IconButton label="Zoom out" onClick={zoom(0.8)}>
-          <Minus />
-        </IconButton>
-        <IconButton label="Show all of it" onClick={showAll}>
-          <Maximize />
-        </IconButton>
-      </div>
+      {view && <OutOfView view={view} onSteer={() => (wasMoved.current = true)} />}
+      <ZoomButtons fitLabel="Show all of it" onZoom={zoom} onFit={showAll} />
     </div>
   );
 }

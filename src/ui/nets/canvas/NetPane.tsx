@@ -16,6 +16,7 @@ import type { NetPanes } from "../state/panes";
 import { momentAtom } from "../state/playback";
 import { onKeyDown, onPaste } from "./keys";
 import { NetCanvas } from "./NetCanvas";
+import { NetLegend } from "./NetLegend";
 import { Toolbar } from "./Toolbar";
 
 const ARC_STYLES: Record<ArcStyle, string> = {
@@ -116,7 +117,10 @@ export function NetPane({ panes }: { panes?: NetPanes }): ReactNode {
           </p>
         )}
       </div>
-      <Hint />
+      <div className="net-foot">
+        <Hint />
+        <NetLegend />
+      </div>
     </section>
   );
 }

@@ -13,6 +13,7 @@ import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { Button, IconButton } from "../../kit/controls/Button";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
+import { FillButton } from "../../kit/panes/FillButton";
 import { exportNet } from "../export";
 import { isDrawable } from "../state/drawn";
 import { toolAtom } from "../state/editor";
@@ -100,6 +101,7 @@ export function Toolbar({ panes }: { panes?: NetPanes }): ReactNode {
           <MenuItem key={format} label={label} hint={hint} onSelect={() => exportNet(app, format)} />
         ))}
       </Menu>
+      <FillButton />
       {panes && isTask && (
         <IconButton
           label={showsSide ? "Hide the side pane" : "Show the side pane"}

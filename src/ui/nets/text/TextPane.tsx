@@ -6,6 +6,7 @@ import { netTitle } from "../../../races/net-document";
 import { useApp, useValue } from "../../kit/app";
 import { Button, IconButton } from "../../kit/controls/Button";
 import { highlightDecorations } from "../../kit/editor/decorations";
+import { FillButton } from "../../kit/panes/FillButton";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
 import { TextEditor } from "../../workspace/TextEditor";
@@ -90,6 +91,7 @@ export function TextPane(): ReactNode {
             <Trash2 />
           </IconButton>
         )}
+        <FillButton />
       </div>
       <NetEditor />
     </section>

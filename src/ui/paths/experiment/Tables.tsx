@@ -8,6 +8,7 @@ import {
   type Row,
 } from "../../../paths/experiment/metrics";
 import type { PaperSetting } from "../../../paths/experiment/paper";
+import { Term } from "../../kit/controls/Explained";
 
 interface FiguresProps {
   label: string;
@@ -23,8 +24,8 @@ export function Figures({ label, className = "", columns, rows }: FiguresProps):
       <thead>
         <tr>
           {columns.map(({ title, means }) => (
-            <th key={title} scope="col" title={means}>
-              {title}
+            <th key={title} scope="col">
+              {means ? <Term meaning={means}>{title}</Term> : title}
             </th>
           ))}
         </tr>

@@ -1,11 +1,12 @@
-import type { Core, ElementDefinition, NodeCollection } from "cytoscape";
+import type { Core, ElementDefinition } from "cytoscape";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { rowsOf } from "../../../paths/graph/text";
 import { edgesIn, type Graph } from "../../../paths/graph/types";
 import { useApp, useValue } from "../../kit/app";
 import { mountView } from "../../kit/canvas/mount";
+import { OutOfView } from "../../kit/canvas/OutOfView";
 import { syncElements } from "../../kit/canvas/sync-elements";
-import { bringIntoView, fit, isCloseUp, roomIn, zoomBy } from "../../kit/canvas/viewport";
+import { bringIntoView, fit, roomIn, showRoute, zoomBy } from "../../kit/canvas/viewport";
 import { ZoomButtons } from "../../kit/canvas/ZoomButtons";
 import { Empty } from "../../kit/controls/Empty";
 import { showError } from "../../kit/messages";
@@ -48,16 +49,12 @@ function useElements(graph: Graph, only: Set<number> | undefined, room: number):
   return graph.names && isDrawn ? bare : ofCode;
 }
 
-/** In a lecture little of the graph is in view, so the end of a chosen route is brought into it. */
-function nodeToShow(
-  view: Core,
-  { anchor, departure, isRoute }: Highlight,
-  isLecture: boolean,
-): NodeCollection {
+function showChosen(view: Core, { anchor, departure, isRoute, nodes }: Highlight): void {
   const node = anchor ?? departure?.node;
-  if (node !== undefined) return view.nodes(`#n${node}`);
   const lit = view.nodes(".lit").difference(".name").nodes();
-  return isRoute ? lit.slice(isLecture ? -1 : lit.length) : lit.slice(0, 1);
+  if (node !== undefined) bringIntoView(view, view.nodes(`#n${node}`));
+  else if (isRoute) showRoute(view, lit, view.nodes(`#n${[...nodes].at(-1)}`));
+  else bringIntoView(view, lit.slice(0, 1));
 }
 
 export function GraphCanvas({ graph, only, verdicts, highlight, isInert }: GraphCanvasProps): ReactNode {
@@ -120,7 +117,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight, isInert }: Graph
   }, [view, elements]);
 
   useEffect(() => {
-    if (view && elements.length > 0) bringIntoView(view, nodeToShow(view, highlight, isCloseUp()));
+    if (view && elements.length > 0) showChosen(view, highlight);
   }, [view, elements, highlight]);
 
   const move = (change: (view: Core) => void): void => {
@@ -140,6 +137,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight, isInert }: Graph
           {graph.names ? "Use" : "Choose a path to see it alone, or use"} the list view.
         </Empty>
       )}
+      {view && <OutOfView view={view} onSteer={() => move(() => {})} />}
       <ZoomButtons
         fitLabel="Fit the whole graph"
         onZoom={(factor) => move((view) => zoomBy(view, factor))}

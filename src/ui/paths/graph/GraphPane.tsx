@@ -1,4 +1,7 @@
+import { Explained } from "../../kit/controls/Explained";
+import { FillButton } from "../../kit/panes/FillButton";
 import { shownBugAtom } from "../bugs/state";
+import { GraphLegend } from "./GraphLegend";
 import { TwoGraphs } from "./TwoGraphs";
 import "./graph.css";
 import { Download, Ellipsis, List, Route, Split, Waypoints } from "lucide-react";
@@ -26,6 +29,9 @@ import { NodeList } from "./NodeList";
 /** From this size on, a chosen path is shown alone unless the user asks for the rest. */
 const LARGE_GRAPH = 25;
 
+const SPLIT =
+  "Draws “if a and b” as two decisions, one for a and one for b, so that each needs its own tests.";
+
 function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
   const { refusal, module } = useValue(focusAtom);
   if (refusal) return <Empty title={isBare ? "No graph yet" : "No graph for this function"}>{refusal}</Empty>;
@@ -46,15 +52,17 @@ function SplitButton(): ReactNode {
   const { hideAnswers } = useValue(restrictionsAtom);
   const whyFixed = isForced ? "A logic criterion always splits" : hideAnswers && "The exercise sets this";
   return (
-    <Button
-      look="quiet"
-      aria-pressed={split || isForced}
-      disabled={Boolean(whyFixed)}
-      title={whyFixed || "Make a decision of each operand of and, or and if-else"}
-      onClick={() => updateWorkspace(app, { split: !split, selection: undefined })}
-    >
-      <Split /> <span className="graph-word">Split and/or</span>
-    </Button>
+    <Explained meaning={SPLIT}>
+      <Button
+        look="quiet"
+        aria-pressed={split || isForced}
+        disabled={Boolean(whyFixed)}
+        title={whyFixed || undefined}
+        onClick={() => updateWorkspace(app, { split: !split, selection: undefined })}
+      >
+        <Split /> <span className="graph-word">Split and/or</span>
+      </Button>
+    </Explained>
   );
 }
 
@@ -137,23 +145,22 @@ export function GraphPane(): ReactNode {
   return (
     <section className="pane graph-pane" aria-label="Graph">
       <div className="pane-bar">
-        <h2>Graph</h2>
+        <h2 className="graph-heading">Graph</h2>
+        <GraphLegend />
         <span className="spacer" />
         {!isBare && <SplitButton />}
         {!isBare && (
-          <Button
-            look="quiet"
-            aria-pressed={routeAlone}
-            title="When a path or a test is chosen, hide the rest of the graph"
-            onClick={() => setWantsRouteAlone(!routeAlone)}
-          >
-            <Route /> <span className="graph-word">Path only</span>
-          </Button>
+          <Explained meaning="When a path or a test is chosen, hide the rest of the graph.">
+            <Button look="quiet" aria-pressed={routeAlone} onClick={() => setWantsRouteAlone(!routeAlone)}>
+              <Route /> <span className="graph-word">Path only</span>
+            </Button>
+          </Explained>
         )}
         <IconButton label="Show the graph as a list" aria-pressed={asList} onClick={() => setAsList(!asList)}>
           <List />
         </IconButton>
         <GraphMenu highlight={highlight} />
+        <FillButton />
       </div>
       {counterexample && versions && (
         <TwoGraphs versions={versions} traces={counterexample.traces} asList={asList} />

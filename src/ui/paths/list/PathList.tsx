@@ -12,7 +12,7 @@ import { Row } from "../../kit/controls/Row";
 import { toggleSelection } from "../../workspace/workspace";
 import { highlightAtom, selectionAtom } from "../state/focus";
 import { revealInTests } from "../state/panes";
-import { Conditions, ProofNote, Status } from "./row-parts";
+import { Conditions, ProofNote, STATUSES, Status } from "./row-parts";
 
 interface PathRowProps {
   graph: Graph;
@@ -60,6 +60,7 @@ function PathRow({ graph, path, verdicts }: PathRowProps): ReactNode {
         )}
         {isSelected && !graph.names && !path.tours && <small>Nodes {spellNodes(graph, path.nodes)}</small>}
         {verdicts && status === "unknown" && <small>{describeUnknown(unjudgedFor(verdicts, path))}</small>}
+        {status === "missed" && <small>{STATUSES.missed.meaning}</small>}
         {proof && <ProofNote proof={proof} />}
       </div>
     </Row>

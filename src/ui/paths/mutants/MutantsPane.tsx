@@ -7,6 +7,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { Empty } from "../../kit/controls/Empty";
+import { Term } from "../../kit/controls/Explained";
 import { Row } from "../../kit/controls/Row";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
@@ -90,6 +91,9 @@ function MutantRow({ verdict }: { verdict: MutantVerdict }): ReactNode {
   );
 }
 
+const MUTANT =
+  "A mutant is your function with one small change. It is killed if a test fails on it. One that survives shows a mistake that the tests would miss.";
+
 function scoreOf(verdicts: MutantVerdict[], total: number): string {
   const killed = verdicts.filter((each) => each.kill).length;
   const untried = total - verdicts.length;
@@ -116,6 +120,7 @@ export function MutantsPane(): ReactNode {
         <output className="mutation-score" aria-label="Mutation score" aria-busy={isBusy}>
           {report && scoreOf(verdicts, report.total)}
         </output>
+        {report && <Term meaning={MUTANT}>What is this?</Term>}
         {isStale && !isBusy && <span className="badge caution">Stale: run them again</span>}
         <span className="spacer" />
         {survivors.length > 0 && (

@@ -5,6 +5,7 @@ import { messagesAtom } from "../../kit/messages";
 import { TextEditor } from "../../workspace/TextEditor";
 import { textOf, workspaceAtom, writeFile } from "../../workspace/workspace";
 import { revealAtom } from "../state/panes";
+import { assistantFor } from "./assistant";
 
 type FileEditorProps = { path: string } & Omit<EditorProps, "id" | "text" | "language" | "isLarge">;
 
@@ -23,6 +24,7 @@ export function FileEditor({ path, ...props }: FileEditorProps): ReactNode {
       write={write}
       language={path.endsWith(".py") ? "python" : "plaintext"}
       hasGutter
+      assistant={assistantFor(app, path)}
       reveal={useValue(revealAtom, (request) => (request?.file === path ? request : undefined))}
       onRevealed={() => app.set(revealAtom, undefined)}
     />

@@ -1,20 +1,20 @@
 import type { Atom } from "jotai/vanilla";
 import { type ReactNode, useEffect } from "react";
-import { EXAMPLES } from "../../../examples/examples";
 import { functionAt } from "../../../paths/syntax/functions";
 import { unitsOf } from "../../../paths/syntax/script";
 import { isEdgesFile } from "../../../project/project";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { Select } from "../../kit/controls/Select";
-import { notify } from "../../kit/messages";
+import { FillButton } from "../../kit/panes/FillButton";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { chooseFunction, currentWorkspace, select, workspaceAtom } from "../../workspace/workspace";
 import { filesAtom, focusAtom, openFileAtom, sourcePathAtom } from "../state/focus";
-import { isRenamingAtom, revealInSource } from "../state/panes";
+import { revealInSource } from "../state/panes";
 import { FileEditor } from "./FileEditor";
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
 import type { Overlay } from "./overlays";
+import { nameAfterPaste } from "./paste-name";
 
 function followCursor(app: App, line: number, isPointing: boolean): void {
   const { module } = app.get(focusAtom);
@@ -22,19 +22,6 @@ function followCursor(app: App, line: number, isPointing: boolean): void {
   if (under && (isPointing || !module.problem)) chooseFunction(app, under.name);
   if (isPointing) select(app, { kind: "line", line });
   else if (currentWorkspace(app).selection?.kind === "line") select(app, undefined);
-}
-
-/** Code pasted over an example keeps the example's file name, which its downloaded tests would import. */
-function offerRename(app: App): void {
-  select(app, undefined);
-  const { source } = currentWorkspace(app);
-  const example = EXAMPLES.find(({ file }) => file === source);
-  const functions = app.get(focusAtom).module?.functions ?? [];
-  if (!example || functions.length === 0 || functions.some(({ name }) => name === example.focal)) return;
-  notify(app, `Your code is in ${source}, and its tests will import it by that name.`, {
-    label: "Rename the file",
-    run: () => app.set(isRenamingAtom, true),
-  });
 }
 
 function FunctionPicker(): ReactNode {
@@ -79,6 +66,7 @@ export function SourcePane({ overlay }: { overlay: Atom<Overlay> }): ReactNode {
         <FileTabs />
         <span className="spacer" />
         {!isEdgesFile(source) && <FunctionPicker />}
+        <FillButton />
       </div>
       {isBinary ? (
         <Empty title="This file is not UTF-8 text">
@@ -97,7 +85,10 @@ export function SourcePane({ overlay }: { overlay: Atom<Overlay> }): ReactNode {
           insets={insets}
           lock={isLocked ? WHY_LOCKED : undefined}
           onCursor={(line, isPointing) => followCursor(app, line, isPointing)}
-          onReplace={() => offerRename(app)}
+          onReplace={(replaced) => {
+            select(app, undefined);
+            nameAfterPaste(app, replaced);
+          }}
         />
       )}
     </section>

@@ -8,7 +8,9 @@ export const tabAtom = atom("tests");
 export const isRenamingAtom = atom(false);
 
 /** A request to the editor that holds the file, which takes it away once it has scrolled. */
-export const revealAtom = atom<{ file: string; line: number; how?: "focus" } | undefined>(undefined);
+export const revealAtom = atom<{ file: string; line: number; how?: "focus" | "select all" } | undefined>(
+  undefined,
+);
 
 export function reveal(app: App, file: string, line: number, focus = false): void {
   app.set(revealAtom, { file, line, how: focus ? "focus" : undefined });

@@ -12,7 +12,7 @@ import { filesDigest, type Results, type Workspace } from "../../../workspace/sc
 import type { App } from "../../kit/app";
 import { atomPer, shallowAtom } from "../../kit/atoms";
 import { notify } from "../../kit/messages";
-import { type Job, runJob, showStatus } from "../../workspace/jobs";
+import { isBusyAtom, type Job, runJob, showStatus } from "../../workspace/jobs";
 import { pythonAtom, startPython } from "../../workspace/python";
 import { settingsAtom } from "../../workspace/settings";
 import {
@@ -25,6 +25,7 @@ import {
   workspaceAtom,
   writeFile,
 } from "../../workspace/workspace";
+import { addMissingImports } from "../source/assistant";
 import { type Focus, filesAtom, focusAtom, sourcePathAtom } from "./focus";
 
 /** What the last job gave short of whole results. */
@@ -131,6 +132,7 @@ export function runAndKeep(
 }
 
 export function run(app: App): Promise<void> {
+  if (!app.get(isBusyAtom)) addMissingImports(app);
   return runAndKeep(app, async ({ workspace, project, focus: { analysis, isBehind }, testsPath, signal }) => {
     const tests = textOf(workspace, testsPath);
     if (!tests.trim() && !project.suite)

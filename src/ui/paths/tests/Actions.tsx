@@ -15,6 +15,7 @@ import { GENERATORS } from "../../../paths/generate/job";
 import { percentOf } from "../../../paths/run/verdicts";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
+import { Explained } from "../../kit/controls/Explained";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
 import { download } from "../../kit/transfer";
@@ -103,6 +104,9 @@ function findBugs(app: App): void {
     .catch((error) => showError(app, error));
 }
 
+const COVERAGE =
+  "How much of this function the tests ran, as coverage.py counts it. A branch is one way out of an if or a loop.";
+
 function CoverageStatus(): ReactNode {
   const { verdicts } = useValue(focusAtom);
   const isStale = useValue(areResultsStaleAtom);
@@ -113,13 +117,16 @@ function CoverageStatus(): ReactNode {
       .map(([name, { covered, total }]) => `${covered} of ${total} ${name}`)
       .join(", ");
   return (
-    <div className="coverage" title={counts && `coverage.py, for this function: ${counts}`}>
-      {verdicts && <meter value={branches} max={100} low={60} high={99.5} optimum={100} aria-hidden />}
-      <output aria-label="Coverage" data-measured={verdicts !== undefined}>
-        {verdicts ? `${branches}% branches` : isStale ? "Coverage is stale" : "No coverage yet"}
-      </output>
-      {verdicts && <span className="aside">{percentOf(verdicts.figures.lines)}% lines</span>}
-    </div>
+    <Explained meaning={`${COVERAGE}${counts ? ` Here: ${counts}.` : ""}`} isTerm>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: its meaning must reach the keyboard */}
+      <div className="coverage" tabIndex={0}>
+        {verdicts && <meter value={branches} max={100} low={60} high={99.5} optimum={100} aria-hidden />}
+        <output aria-label="Coverage" data-measured={verdicts !== undefined}>
+          {verdicts ? `${branches}% branches` : isStale ? "Coverage is stale" : "No coverage yet"}
+        </output>
+        {verdicts && <span className="aside">{percentOf(verdicts.figures.lines)}% lines</span>}
+      </div>
+    </Explained>
   );
 }
 

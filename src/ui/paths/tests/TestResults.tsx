@@ -29,10 +29,10 @@ import { IconButton, TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { Row } from "../../kit/controls/Row";
 import { withCode } from "../../kit/controls/with-code";
-import { openFile } from "../../workspace/files";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { currentWorkspace, testsPathOf, toggleSelection } from "../../workspace/workspace";
+import { toggleSelection } from "../../workspace/workspace";
+import { goTo } from "../source/go-to";
 import {
   areResultsStaleAtom,
   filesAtom,
@@ -43,7 +43,7 @@ import {
   sourcePathAtom,
   testsTextAtom,
 } from "../state/focus";
-import { reveal, revealInTests, tabAtom } from "../state/panes";
+import { revealInTests } from "../state/panes";
 import { progressAtom } from "../state/running";
 
 const ICONS: Record<ShownOutcome, ReactNode> = {
@@ -56,11 +56,10 @@ const ICONS: Record<ShownOutcome, ReactNode> = {
   "cannot run here": <CircleSlash />,
 };
 
-function goTo(app: App, file: string, line: number): void {
-  const workspace = currentWorkspace(app);
-  if (file === testsPathOf(workspace)) app.set(tabAtom, "tests");
-  else if (workspace.files.some(({ path }) => path === file)) openFile(app, file);
-  reveal(app, file, line, true);
+/** What went wrong comes first, and then the focal function's tests. */
+function rankOf(verdict: TestVerdict): number {
+  const isWrong = ["possible bug", "failed", "error", "timeout"].includes(shownOutcome(verdict));
+  return 2 * Number(isWrong) + Number(verdict.callsFocal);
 }
 
 function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): ReactNode {
@@ -184,8 +183,8 @@ function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
   if (!hasRun)
     return (
       <Empty title="No results yet">
-        Generate tests writes a pytest test for each path and runs it here. The tests pin today's behaviour,
-        bugs included.
+        Generate tests writes a pytest test for each path and runs it here. Each expects what the code does
+        now, bugs included.
       </Empty>
     );
   return hasTests ? (
@@ -205,11 +204,8 @@ export function TestResults(): ReactNode {
   const partial = useValue(progressAtom, (progress) => progress.partial);
   const isBusy = useValue(isBusyAtom);
   const hasGenerators = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators);
-  // The focal function's tests come first.
   const rows = useMemo(() => {
-    const judged = partial
-      ? undefined
-      : verdicts?.tests.toSorted((a, b) => Number(b.callsFocal) - Number(a.callsFocal));
+    const judged = partial ? undefined : verdicts?.tests.toSorted((a, b) => rankOf(b) - rankOf(a));
     return (
       judged?.map((verdict) => ({ test: verdict.test, verdict })) ??
       (partial ?? run?.tests ?? []).map((test) => ({ test, verdict: undefined }))
@@ -229,11 +225,11 @@ export function TestResults(): ReactNode {
             <span className="badge caution">The sender's results: not yet run here</span>
           )}
           {!isStale && !fromSender && hasGenerators && (
-            <span className="aside">Generated tests pin today's behaviour, bugs included.</span>
+            <span className="aside">Generated tests expect what the code does now, bugs included.</span>
           )}
         </p>
       )}
-      <div className="scroll" data-behind={isStale}>
+      <div className="scroll" data-behind={isStale} tabIndex={rows.length === 0 ? 0 : undefined}>
         {rows.length === 0 && !isBusy && <NoResults hasRun={run !== undefined} />}
         <ul aria-label="Test results">
           {rows.map((row) => (

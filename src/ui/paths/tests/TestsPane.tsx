@@ -8,6 +8,7 @@ import { isOfTestFile } from "../../../paths/run/suite";
 import { functionAt } from "../../../paths/syntax/functions";
 import { type App, useApp, useValue } from "../../kit/app";
 import { highlightDecorations } from "../../kit/editor/decorations";
+import { FillButton } from "../../kit/panes/FillButton";
 import { Messages } from "../../workspace/Messages";
 import { type Restrictions, restrictionsAtom } from "../../workspace/restrictions";
 import { select } from "../../workspace/workspace";
@@ -21,7 +22,6 @@ import {
   testsPathAtom,
 } from "../state/focus";
 import { tabAtom } from "../state/panes";
-import { Actions } from "./Actions";
 import { Changes } from "./Changes";
 import { outcomeDecorations } from "./gutter";
 import { TestResults } from "./TestResults";
@@ -85,12 +85,11 @@ function TestsEditor(): ReactNode {
 
 interface TestsPaneProps {
   tabs: LowerTab[];
-  isNarrow: boolean;
-  /** Buttons of other features. */
-  moreActions?: ReactNode;
+  /** The buttons for its bar. On a phone they, the messages and the results have places of their own. */
+  actions?: ReactNode;
 }
 
-export function TestsPane({ tabs, isNarrow, moreActions }: TestsPaneProps): ReactNode {
+export function TestsPane({ tabs, actions }: TestsPaneProps): ReactNode {
   const app = useApp();
   const restrictions = useValue(restrictionsAtom);
   const offered = tabs.filter(({ isHidden }) => !isHidden?.(restrictions));
@@ -112,7 +111,7 @@ export function TestsPane({ tabs, isNarrow, moreActions }: TestsPaneProps): Reac
       ))}
     </div>
   );
-  const pane = (
+  return (
     <Tabs.Root
       className="pane tests-pane"
       value={open?.id ?? "tests"}
@@ -129,14 +128,12 @@ export function TestsPane({ tabs, isNarrow, moreActions }: TestsPaneProps): Reac
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        {!isNarrow && <Actions>{moreActions}</Actions>}
+        {actions}
+        <FillButton />
       </div>
-      {!isNarrow && <Messages />}
-      {isNarrow ? (
-        <>
-          {contents}
-          <TestResults />
-        </>
+      {actions && <Messages />}
+      {!actions ? (
+        contents
       ) : (
         <Group className="fill">
           <Panel id="contents" defaultSize="56%" minSize="20%">
@@ -153,17 +150,5 @@ export function TestsPane({ tabs, isNarrow, moreActions }: TestsPaneProps): Reac
         </Group>
       )}
     </Tabs.Root>
-  );
-  if (!isNarrow) return pane;
-  return (
-    <>
-      {pane}
-      <div className="dock">
-        <Messages />
-        <div className="pane-bar tests-bar">
-          <Actions>{moreActions}</Actions>
-        </div>
-      </div>
-    </>
   );
 }

@@ -8,6 +8,7 @@ import { isVacuous } from "../../../races/search/findings";
 import { describeReach } from "../../../races/search/reach";
 import type { JudgedRun, RaceReport } from "../../../races/search/types";
 import { useApp, useValue } from "../../kit/app";
+import { Term } from "../../kit/controls/Explained";
 import { Row } from "../../kit/controls/Row";
 import { readNetAtom } from "../../nets/state/open-net";
 import type { Search } from "../state/results";
@@ -15,7 +16,7 @@ import { isSearchingAtom, openRun } from "../state/searching";
 import { setupAtom } from "../state/setup";
 import { recordingAtom } from "../state/shown";
 import { culpritOf, LAYER_NAMES } from "../wording";
-import { VERDICTS, VerdictIcon } from "./VerdictIcon";
+import { VerdictIcon } from "./VerdictIcon";
 
 function headlineOf(
   report: RaceReport,
@@ -70,12 +71,30 @@ export function Report({ report, recorded, only, isFinished }: Search): ReactNod
   const hasOrders = !backend.usesThreads && (conflicts.total > 0 || !isLearned);
   const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
   const outOf = (part: number, all: number) => `${part.toLocaleString("en")} of ${all.toLocaleString("en")}`;
-  const figures = [
-    ["Runs", runs],
-    ...Object.entries(VERDICTS).map(([each, { name }]) => [name, verdicts[each as Verdict["kind"]]] as const),
-    ...(hasOrders ? [["Conflicts in both orders", outOf(conflicts.covered, conflicts.total)]] : []),
-    ["Scenarios exhausted", outOf(exhausted, scenarios.length)],
-  ] as const;
+  const figures: [name: string, figure: number | string, meaning: string][] = [
+    ["Runs", runs, "A run performs one scenario, a set of calls, in one order and timing."],
+    ["Runs that passed", verdicts.pass, "The net allows all that these runs showed."],
+    [
+      "Runs that failed",
+      verdicts.semanticFailure,
+      "The net does not allow what they showed. Runs that fail in the same way are listed as one failure.",
+    ],
+    [
+      "Adapter's errors",
+      verdicts.concretizationError,
+      "The adapter, which makes the calls, went wrong. Such a run says nothing of your class.",
+    ],
+    [
+      "Conflicts in both orders",
+      outOf(conflicts.covered, conflicts.total),
+      "Pairs of calls that compete, and were run with each of the two first.",
+    ],
+    [
+      "Scenarios exhausted",
+      outOf(exhausted, scenarios.length),
+      "Those of which every order and timing was run.",
+    ],
+  ];
   return (
     <section className="pane" aria-label="Search">
       <div className="net-subbar">
@@ -94,11 +113,16 @@ export function Report({ report, recorded, only, isFinished }: Search): ReactNod
         <div className="race-notes">
           {only && <p className="aside">Only one scenario was run: {only.title}.</p>}
           <dl className="race-figures">
-            {figures.map(([name, figure]) => (
-              <div key={name}>
-                <dt>{name}</dt> <dd>{figure.toLocaleString("en")}</dd>
-              </div>
-            ))}
+            {figures
+              .filter(([name]) => hasOrders || !name.startsWith("Conflicts"))
+              .map(([name, figure, meaning]) => (
+                <div key={name}>
+                  <dt>
+                    <Term meaning={meaning}>{name}</Term>
+                  </dt>{" "}
+                  <dd>{figure.toLocaleString("en")}</dd>
+                </div>
+              ))}
           </dl>
           {!isRunning && (
             <p className="aside">

@@ -4,8 +4,8 @@ import type { Verdict } from "../../../races/oracle/verdict";
 
 export const VERDICTS = {
   pass: { name: "Pass", tone: "good", Icon: CircleCheck },
-  semanticFailure: { name: "Semantic failure", tone: "bad", Icon: CircleX },
-  concretizationError: { name: "Concretization error", tone: "unknown", Icon: Wrench },
+  semanticFailure: { name: "Failure", tone: "bad", Icon: CircleX },
+  concretizationError: { name: "Adapter's error", tone: "unknown", Icon: Wrench },
 } as const;
 
 export function VerdictIcon({ kind }: { kind: Verdict["kind"] }): ReactNode {
