@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { NetsPage } from "./nets-page";
 import { test } from "./support/app";
+import { FEES } from "./support/samples";
 import { photograph, swipeUp, touchFindings } from "./support/touch";
 
 test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true, reducedMotion: "reduce" });
@@ -64,6 +65,14 @@ test("every view shows one pane at a time on a phone, and works by touch", async
       await page.getByRole("combobox", { name: "Criterion" }).selectOption(criterion);
       await check(criterion);
     }
+  });
+
+  await test.step("code is pasted without a keyboard", async () => {
+    await page.evaluate((text) => navigator.clipboard.writeText(text), FEES);
+    await pane("Code");
+    await pick("File actions", "Paste over this code");
+    await expect(app.button("late_fee.py")).toBeVisible();
+    await expect(page.getByText("Removed the generated tests")).toBeVisible();
   });
 
   await test.step("menus and dialogs", async () => {

@@ -26,7 +26,7 @@ export function isLogic(criterion: Criterion): criterion is LogicCriterion {
 export const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
   minimal: {
     name: "Minimal",
-    meaning: "These are enough to take every branch. Pick one to see it in the code.",
+    meaning: "Tests that follow these take every branch. Pick one to see it in the code.",
   },
   basis: {
     name: "Basis",

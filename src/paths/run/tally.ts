@@ -8,6 +8,14 @@ export interface TalliedTest {
   possibleBug?: string;
 }
 
+/** What a test's docstring says of a possible bug. */
+export function possibleBugIn(docstring: string): string | undefined {
+  return docstring
+    .match(/Possible bug:[\s\S]*?(?=\n\s*\n|$)/)?.[0]
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
 export function shownOutcome({ test: { outcome, isSandboxLimit }, possibleBug }: TalliedTest): ShownOutcome {
   if (isSandboxLimit) return "cannot run here";
   return outcome === "passed" && possibleBug ? "possible bug" : outcome;

@@ -16,6 +16,7 @@ import { type RequirementStatus, type RequirementVerdict, rollUp } from "./requi
 import { type Run, type TestRun, tracesOf } from "./run";
 import { findSubstitutes } from "./substitutes";
 import { fileOfTest } from "./suite";
+import { possibleBugIn } from "./tally";
 import { judgeTargets, type TargetVerdicts } from "./targets";
 import { mayFollow, unjudgedIn } from "./unjudged";
 
@@ -116,10 +117,7 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
       ({ firstLine, line }) => firstLine <= test.line && test.line <= line,
     );
     const docstring = (definition && docstringOf(definition)) ?? "";
-    const possibleBug = docstring
-      .match(/Possible bug:[\s\S]*?(?=\n\s*\n|$)/)?.[0]
-      .replace(/\s+/g, " ")
-      .trim();
+    const possibleBug = possibleBugIn(docstring);
     return {
       test,
       callsFocal: calls.length > 0,

@@ -7,7 +7,7 @@ import type { RaceReport } from "./types";
 export function describeReach({ scenarios }: RaceReport, usesThreads = false): string {
   const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
   const isProgram = scenarios.every(({ scenario }) => scenario.events.filter(isPerformed).length === 1);
-  const departures = usesThreads ? "preemptions" : "sleeps that last longer";
+  const departures = usesThreads ? "preemptions, or forced switches of thread" : "sleeps that last longer";
   const together = isProgram ? "" : `${MAX_THREADS} calls in a row at once, and `;
   const bound =
     usesThreads || isProgram
@@ -16,5 +16,5 @@ export function describeReach({ scenarios }: RaceReport, usesThreads = false): s
   if (isProgram && exhausted === scenarios.length)
     return `The search was exhaustive within its bound: it covered ${bound}.`;
   if (isProgram) return `The search was not exhaustive: it did not cover ${bound}.`;
-  return `Of the ${counted(scenarios.length, "scenario")} that ran, ${exhausted.toLocaleString("en")} had ${bound}. Other scenarios were not tried.`;
+  return `It tried ${counted(scenarios.length, "scenario")}, or sets of calls, and no others. For ${exhausted.toLocaleString("en")} of them it covered ${bound}.`;
 }

@@ -5,6 +5,7 @@ import { loadEditor } from "../paths/state/first-graph";
 import { afterRunAtom } from "../paths/state/running";
 import { sourceErrorAtom, startSyntaxCheck } from "../paths/state/syntax-check";
 import { StubOffer } from "../paths/tests/StubOffer";
+import { startFollowingFiles } from "../races/learning/follow-file";
 import { startAutosave } from "../workspace/autosave";
 import { startDisplay } from "../workspace/display";
 import { stop } from "../workspace/jobs";
@@ -54,7 +55,8 @@ export function createApp(services: Services | PageServices): App & { ready: Pro
   const app = emptyApp(services);
   app.set(slotsAtom, SLOTS);
   app.set(afterRunAtom, [markAfterRun]);
-  for (const feature of [startSettings, startAutosave, startFollowingSource]) app.start(feature);
+  for (const feature of [startSettings, startAutosave, startFollowingSource, startFollowingFiles])
+    app.start(feature);
   app.closed.addEventListener("abort", () => stop(app));
   const site = "site" in services ? services.site : undefined;
   if (site) startTheme(app);

@@ -97,9 +97,12 @@ export function SharePanel(): ReactNode {
         <details>
           <summary>Choose what it holds{leftOut.length > 0 && ` (${leftOut.length} left out)`}</summary>
           <div className="link-choices">
-            {offered.map(({ id, name }) => (
+            {offered.map(({ id, name, within }) => (
               <Check key={id} isOn={chosen.has(id)} onChange={(isOn) => choose(id, isOn)}>
                 {name}
+                {within &&
+                  offered.some((other) => other.name === name && !other.within) &&
+                  ", as the net has it"}
               </Check>
             ))}
           </div>

@@ -7,6 +7,7 @@ import { LESSONS } from "../../../examples/lessons";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Button, IconButton } from "../../kit/controls/Button";
 import { notify } from "../../kit/messages";
+import { pasteOverSource } from "../../paths/source/paste-whole";
 import { revealAtom } from "../../paths/state/panes";
 import { displayAtom } from "../../workspace/display";
 import { isBusyAtom } from "../../workspace/jobs";
@@ -27,6 +28,7 @@ function explore(app: App): void {
   notify(
     app,
     "Paste your own Python over the selected code, or keep this example. Then press Generate tests.",
+    { label: "Paste from the clipboard", run: () => pasteOverSource(app) },
   );
 }
 

@@ -33,8 +33,13 @@ const KINDS = {
   keyword: Kind.Keyword,
 };
 
+const DETAIL_LENGTH = 28;
 const ADD_IMPORT = "pathwise.addImport";
 const assistants = new WeakMap<Editor, () => Assistant | undefined>();
+
+function shortened(text: string): string {
+  return text.length > DETAIL_LENGTH ? `${text.slice(0, DETAIL_LENGTH)}…` : text;
+}
 
 function editorOf(model: monaco.editor.ITextModel): Editor | undefined {
   return monaco.editor.getEditors().find((each) => each.getModel() === model) as Editor | undefined;
@@ -58,8 +63,9 @@ export function startAssistance(): void {
       const suggestions = offered.map(({ name, kind, signature, doc, needsImport }, index) => ({
         label: name,
         kind: KINDS[kind],
-        detail: signature,
-        documentation: doc,
+        // A longer detail would squeeze the name out of its row.
+        detail: shortened(signature.replace(/^(async )?(def |class )?[\w=]+/, "")),
+        documentation: [signature, doc].filter(Boolean).join("\n\n"),
         insertText: name,
         sortText: String(index).padStart(5, "0"),
         range,

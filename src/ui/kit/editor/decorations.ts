@@ -24,10 +24,10 @@ export function onLine(line: number, options: Decoration["options"]): Decoration
 
 /** coverage.py words a missed branch as "line 3 didn't jump to line 5 because ...". */
 function shortReason(reason: string): string {
-  return (
-    reason.match(/(never|always) (true|false)|loop .*|pattern .*/)?.[0].replace(/ on line \d+/, "") ??
-    "a branch was never taken"
-  );
+  // "Never true" would read as if it could not be.
+  if (/never true|always false/.test(reason)) return "not yet seen true";
+  if (/always true|never false/.test(reason)) return "not yet seen false";
+  return reason.match(/loop .*|pattern .*/)?.[0].replace(/ on line \d+/, "") ?? "a branch was never taken";
 }
 
 /** A glyph would be drawn again on each row of a wrapped line, so it gets a range of its own. */

@@ -9,6 +9,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { Empty } from "../../kit/controls/Empty";
+import { Term } from "../../kit/controls/Explained";
 import { Row } from "../../kit/controls/Row";
 import { Select } from "../../kit/controls/Select";
 import { AS_CODE, withCode } from "../../kit/controls/with-code";
@@ -31,27 +32,30 @@ function TermsForm({ analysis: { focal, contract } }: { analysis: Analysis }): R
   };
   return (
     <form className="tool-row" aria-label="Assumptions" onSubmit={submit}>
-      <label
-        className="term"
-        title="A Python expression that is true of valid arguments. Generate tests keeps to it too."
-      >
-        Assume
+      <div className="term">
+        <Term meaning="A Python expression that is true of valid arguments. No other input is tried, by Find bugs or by Generate tests.">
+          Assume
+        </Term>
         <input
+          aria-label="Assume"
           {...AS_CODE}
           value={assume}
           placeholder={example && `such as ${example} is not None`}
           onChange={({ target }) => setTerms(app, { assume: target.value })}
         />
-      </label>
-      <label className="term" title="A Python expression over the arguments and result, true after each call">
-        Ensure
+      </div>
+      <div className="term">
+        <Term meaning="A Python expression over the arguments and result that must be true after each call. Find bugs looks for an input that breaks it.">
+          Ensure
+        </Term>
         <input
+          aria-label="Ensure"
           {...AS_CODE}
           value={ensure}
           placeholder="such as result >= 0"
           onChange={({ target }) => setTerms(app, { ensure: target.value })}
         />
-      </label>
+      </div>
       {written > 0 && <span className="aside">and {written} from the docstring</span>}
       <input type="submit" hidden />
     </form>

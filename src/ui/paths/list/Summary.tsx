@@ -15,7 +15,7 @@ const PATH =
 const REQUIREMENT =
   "A requirement is one thing that some test must do, such as take a branch. The criterion in the menu above decides which there are.";
 const SUBSTITUTE =
-  "No test follows one of the paths, so a test of another path takes its branch. That other path is listed under it.";
+  "When no test follows a listed path, some of its branches can still be reached another way. That other way is added to the list as its substitute.";
 
 function formatCount(count: bigint): string {
   const digits = count.toString();
@@ -114,6 +114,7 @@ export function Tally({ verdicts }: { verdicts: Verdicts }): ReactNode {
     >
       <button type="button" className={`badge ${open === 0 ? "good" : "caution"}`}>
         {done} / {possible} {word}
+        {open > unknown && `, ${open - unknown} missed`}
         {infeasible > 0 && `, ${infeasible} infeasible`}
         {unknown > 0 && `, ${unknown} unknown`}
       </button>

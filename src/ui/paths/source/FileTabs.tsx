@@ -1,4 +1,4 @@
-import { Download, Ellipsis, Files, Lock, Package, Pencil, Plus, Trash2 } from "lucide-react";
+import { ClipboardPaste, Download, Ellipsis, Files, Lock, Package, Pencil, Plus, Trash2 } from "lucide-react";
 import { type FormEvent, lazy, type ReactNode, Suspense, useState } from "react";
 import { baseName } from "../../../base/file-paths";
 import { contentOf } from "../../../project/file-bytes";
@@ -15,6 +15,7 @@ import { restrictionsAtom } from "../../workspace/restrictions";
 import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { sourcePathAtom } from "../state/focus";
 import { isRenamingAtom } from "../state/panes";
+import { pasteOverSource } from "./paste-whole";
 
 const MAX_TABS = 3;
 
@@ -93,6 +94,13 @@ export function FileTabs(): ReactNode {
           </IconButton>
         }
       >
+        {!isLocked && source.endsWith(".py") && (
+          <MenuItem
+            icon={<ClipboardPaste />}
+            label="Paste over this code"
+            onSelect={() => pasteOverSource(app)}
+          />
+        )}
         {!isLocked && <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />}
         <MenuItem icon={<Download />} label="Download this file" onSelect={() => downloadSource(app)} />
         <MenuItem icon={<Package />} label="Packages…" onSelect={() => app.set(packagesDialogAtom, "")} />

@@ -14,7 +14,7 @@ import { revealInSource } from "../state/panes";
 import { FileEditor } from "./FileEditor";
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
 import type { Overlay } from "./overlays";
-import { nameAfterPaste } from "./paste-name";
+import { afterPaste } from "./paste-whole";
 
 function followCursor(app: App, line: number, isPointing: boolean): void {
   const { module } = app.get(focusAtom);
@@ -85,10 +85,7 @@ export function SourcePane({ overlay }: { overlay: Atom<Overlay> }): ReactNode {
           insets={insets}
           lock={isLocked ? WHY_LOCKED : undefined}
           onCursor={(line, isPointing) => followCursor(app, line, isPointing)}
-          onReplace={(replaced) => {
-            select(app, undefined);
-            nameAfterPaste(app, replaced);
-          }}
+          onReplace={(replaced) => afterPaste(app, replaced)}
         />
       )}
     </section>

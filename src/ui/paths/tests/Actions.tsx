@@ -152,7 +152,6 @@ export function Actions({ children }: { children?: ReactNode }): ReactNode {
         <Download /> Download tests
       </ButtonOrStop>
       <JobStatus />
-      <span className="spacer" />
       {!isBlackBox && <CoverageStatus />}
     </>
   );

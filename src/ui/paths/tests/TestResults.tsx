@@ -17,11 +17,13 @@ import { isOfTestFile } from "../../../paths/run/suite";
 import {
   countOf,
   describeCount,
+  possibleBugIn,
   type ShownOutcome,
   shownOutcome,
   type TalliedTest,
 } from "../../../paths/run/tally";
 import type { TestVerdict } from "../../../paths/run/verdicts";
+import { docstringOf } from "../../../paths/syntax/functions";
 import { describeProject } from "../../../project/project";
 import { ownTestFiles } from "../../../workspace/project";
 import { type App, useApp, useValue } from "../../kit/app";
@@ -41,6 +43,7 @@ import {
   resultsAtom,
   selectionAtom,
   sourcePathAtom,
+  testsModuleAtom,
   testsTextAtom,
 } from "../state/focus";
 import { revealInTests } from "../state/panes";
@@ -57,9 +60,9 @@ const ICONS: Record<ShownOutcome, ReactNode> = {
 };
 
 /** What went wrong comes first, and then the focal function's tests. */
-function rankOf(verdict: TestVerdict): number {
-  const isWrong = ["possible bug", "failed", "error", "timeout"].includes(shownOutcome(verdict));
-  return 2 * Number(isWrong) + Number(verdict.callsFocal);
+function rankOf(row: ResultRow): number {
+  const isWrong = ["possible bug", "failed", "error", "timeout"].includes(shownOutcome(row));
+  return 2 * Number(isWrong) + Number(row.verdict?.callsFocal ?? 0);
 }
 
 function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): ReactNode {
@@ -98,7 +101,12 @@ function describeRoute(verdict: TestVerdict, withholds: boolean): string | undef
   return withholds && hasExit ? undefined : describeWalks(verdict);
 }
 
-function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | undefined }): ReactNode {
+interface ResultRow extends TalliedTest {
+  /** A stale result has none. */
+  verdict?: TestVerdict;
+}
+
+function TestRow({ test, verdict, possibleBug }: ResultRow): ReactNode {
   const app = useApp();
   const isSelected = useValue(
     selectionAtom,
@@ -111,8 +119,10 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
     restrictionsAtom,
     ({ hideAnswers, revealed }) => hideAnswers || named.some((id) => id > (revealed ?? id)),
   );
-  const route = verdict && describeRoute(verdict, withholds);
-  const shown = shownOutcome(verdict ?? { test });
+  const shown = shownOutcome({ test, possibleBug });
+  // A route that is not in the list would read as the reason for a failure.
+  const isBesideThePoint = shown === "failed" && verdict?.followed.length === 0 && !verdict.meets;
+  const route = verdict && shown !== "possible bug" && describeRoute(verdict, withholds || isBesideThePoint);
   const look = `outcome ${shown.replaceAll(" ", "-")}`;
   const isBlackBox = useValue(restrictionsAtom, (restrictions) => restrictions.isBlackBox);
   const pick = (): void => {
@@ -132,7 +142,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
             {route && !isBlackBox && `, ${route}`}
           </span>
         </div>
-        {verdict?.possibleBug && <p className="test-remark">{verdict.possibleBug}</p>}
+        {possibleBug && <p className="test-remark">{possibleBug}</p>}
         {verdict?.reason && <p className="aside test-reason">{withCode(verdict.reason)}</p>}
         {verdict?.stray && !withholds && <p className="test-remark">{describeStray(verdict.stray)}</p>}
         <Explanation test={test} isOpen={isSelected} />
@@ -204,23 +214,26 @@ export function TestResults(): ReactNode {
   const partial = useValue(progressAtom, (progress) => progress.partial);
   const isBusy = useValue(isBusyAtom);
   const hasGenerators = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators);
-  const rows = useMemo(() => {
-    const judged = partial ? undefined : verdicts?.tests.toSorted((a, b) => rankOf(b) - rankOf(a));
-    return (
-      judged?.map((verdict) => ({ test: verdict.test, verdict })) ??
-      (partial ?? run?.tests ?? []).map((test) => ({ test, verdict: undefined }))
-    );
-  }, [partial, verdicts, run]);
+  const { functions } = useValue(testsModuleAtom);
+  const rows = useMemo((): ResultRow[] => {
+    if (partial) return partial.map((test) => ({ test }));
+    const docstrings = new Map(verdicts ? [] : functions.map((each) => [each.name, docstringOf(each)]));
+    const all =
+      verdicts?.tests.map((verdict) => ({ test: verdict.test, possibleBug: verdict.possibleBug, verdict })) ??
+      (run?.tests ?? []).map((test) => ({
+        test,
+        possibleBug: possibleBugIn(docstrings.get(test.name) ?? ""),
+      }));
+    return all.sort((a, b) => rankOf(b) - rankOf(a));
+  }, [partial, verdicts, run, functions]);
   const isStale = useValue(areResultsStaleAtom) && !partial;
 
   return (
     <div className="pane results">
       {rows.length > 0 && (
         <p className="results-summary">
-          <strong>{tally(rows.map(({ test, verdict }) => verdict ?? { test }))}</strong>
-          {isStale && (
-            <span className="badge caution">Stale: the code has changed. Run the tests again.</span>
-          )}
+          <strong>{tally(rows)}</strong>
+          {isStale && <span className="badge caution">Stale: a file has changed. Run the tests again.</span>}
           {!isStale && !partial && fromSender && (
             <span className="badge caution">The sender's results: not yet run here</span>
           )}

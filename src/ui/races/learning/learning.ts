@@ -5,9 +5,9 @@ import { type Learned, learnSubject, searchLearned } from "../../../races/learni
 import { type NetDocument, netIds } from "../../../races/net-document";
 import type { App } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
-import { showError } from "../../kit/messages";
+import { notify, showError } from "../../kit/messages";
 import { addDocuments, netIdAtom, netsAtom } from "../../nets/state/documents";
-import { openCountAtom, updateWorkspace } from "../../workspace/workspace";
+import { currentWorkspace, openCountAtom, textOf, updateWorkspace } from "../../workspace/workspace";
 import { searchAtom } from "../state/results";
 import { findRaces, searchSecondsAtom } from "../state/searching";
 import { hintsAtom } from "./hints";
@@ -18,8 +18,10 @@ const learnedAtom = atomPer(openCountAtom, () => new Map<string, string>());
 /** The search was stopped, or has shown its own error. */
 class Unfinished extends Error {}
 
-function contentOf({ text, races: { adapter, files, scripts } = {} }: NetDocument): string {
-  return JSON.stringify([text, adapter, files, scripts]);
+/** Code that is the same as a file of the workspace holds no work of its own. */
+function contentOf(app: App, { text, races: { adapter, files, scripts } = {} }: NetDocument): string {
+  const own = files?.filter((file) => file.text !== textOf(currentWorkspace(app), file.path));
+  return JSON.stringify([text, adapter, own, scripts]);
 }
 
 /** The class of the function `near`, or else the likeliest class or function of the project's source. */
@@ -52,7 +54,7 @@ function showLearned(app: App, { net, binding, language }: Learned): void {
   const heading = document.text.split("\n", 1).join();
   const open = documents.findIndex(
     (each, at) =>
-      each.text.startsWith(heading) && app.get(learnedAtom).get(ids[at] ?? "") === contentOf(each),
+      each.text.startsWith(heading) && app.get(learnedAtom).get(ids[at] ?? "") === contentOf(app, each),
   );
   if (open < 0) addDocuments(app, [document]);
   else
@@ -61,7 +63,7 @@ function showLearned(app: App, { net, binding, language }: Learned): void {
       { view: "nets", nets: { documents: documents.with(open, { ...document, id: ids[open] }), open } },
       true,
     );
-  app.set(learnedAtom, (all) => new Map(all).set(app.get(netIdAtom), contentOf(document)));
+  app.set(learnedAtom, (all) => new Map(all).set(app.get(netIdAtom), contentOf(app, document)));
 }
 
 /** Opens the learned net in the Nets view, and searches it there. */
@@ -77,4 +79,9 @@ export async function searchAsLearned(app: App, first: Learned): Promise<void> {
   await searchLearned(app.sandbox, first, search, { seconds: app.get(searchSecondsAtom) }).catch((error) => {
     if (!(error instanceof Unfinished)) showError(app, error);
   });
+  if (currentWorkspace(app).view === "nets")
+    notify(
+      app,
+      "Above is a model of the calls, learned from your code. Below is the result. Your code is under Paths.",
+    );
 }

@@ -18,7 +18,7 @@ export function Turns({ run, at }: { run: ShownRun; at: number }): ReactNode {
       <span className="aside">
         {turns.length > 0
           ? "You be the scheduler. Run next:"
-          : "To be the scheduler, go to a step after which two threads can run."}
+          : "Step back to where two threads can run, and choose which goes next."}
       </span>
       {turns.map((turn) => (
         <Button
