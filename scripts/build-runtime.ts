@@ -22,8 +22,8 @@ function copyFromPackage(name: string, files: string[], target: string): void {
 }
 
 /** Bytecode must come from the very interpreter that will load it. */
-async function precompile(entry: string, input: string): Promise<void> {
-  const pyodide = await loadPyodide({ stdout: () => {} });
+async function precompile(entry: string, input: string, env = {}): Promise<void> {
+  const pyodide = await loadPyodide({ stdout: () => {}, env });
   pyodide.mountNodeFS("/input", input);
   pyodide.mountNodeFS("/out", RUNTIME);
   pyodide.runPython(readFileSync(join(ROOT, "scripts/precompile.py"), "utf8"));
@@ -115,7 +115,8 @@ await whenStale(
     output: `public/runtime/pathwise.zip${PACKED}`,
   },
   async () => {
-    await precompile("pack_pathwise", join(ROOT, "src/python"));
+    // Columns are a quarter of the bytecode, and only put carets under our own lines in a traceback.
+    await precompile("pack_pathwise", join(ROOT, "src/python"), { PYTHONNODEBUGRANGES: "1" });
     await pack(["pathwise.zip"]);
   },
 );

@@ -16,6 +16,7 @@ async function downloadRuntime(
   onProgress: () => void,
 ): Promise<{ worker?: string; files: Record<string, ArrayBuffer> }> {
   const [worker, ...packed] = await site.download("Python", onProgress);
+  // WebKit lets no worker without an origin read a blob.
   const entries = packed.map(async (blob, index) => [RUNTIME_FILES[index], await blob.arrayBuffer()]);
   const files: Record<string, ArrayBuffer> = Object.fromEntries(await Promise.all(entries));
   return { worker: await worker?.text(), files };
