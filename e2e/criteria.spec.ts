@@ -94,6 +94,11 @@ testInOpenTab("a student meets the textbook's criteria on their own code", async
     );
     await expect(requirements(page)).toHaveCount(2);
   });
+
+  await test.step("code gets the pane of tests back", async () => {
+    await app.choose("Examples", /Ticket prices/);
+    await expect(app.button("Generate tests")).toBeVisible();
+  });
 });
 
 test("the command reads a bare graph", async () => {

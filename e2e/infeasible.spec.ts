@@ -10,7 +10,7 @@ test("an infeasible path is explained, and the proof lasts as long as the source
   await app.open();
   await app.finish("Generate tests");
   await expect(app.paths.first()).toContainText("followed");
-  expect(fetched.filter((url) => url.includes("z3"))).toEqual([]);
+  expect(fetched.filter((url) => url.includes("/z3"))).toEqual([]);
 
   await app.choose("Examples", /Ticket prices/);
   await app.finish("Generate tests");

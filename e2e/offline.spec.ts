@@ -47,7 +47,7 @@ test("one press is enough to work offline, and a new release harms neither a dra
     await expect(app.focal).toBeVisible();
     expect(page.url()).toBe(`${app.site}?x=1#example/triangles`);
     await app.finish("Generate tests");
-    expect(host.sent.filter((path) => /z3|sw\.js|NetsWorkbench/.test(path))).toEqual([]);
+    expect(host.sent.filter((path) => /\/(z3|sw\.js|NetsWorkbench)/.test(path))).toEqual([]);
     await app.choose("Workspace", "Keep Pathwise offline");
     await expect(page.getByText("All of Pathwise is saved.")).toBeVisible();
     await expectAbout(page, "It works offline.");

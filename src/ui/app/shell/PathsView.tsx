@@ -135,7 +135,8 @@ function Workbench(): ReactNode {
   const whole = upper.reduce((sum, { share }) => sum + share, 0);
   return (
     <div className="pane">
-      <Group key={upperShare} orientation="vertical" className="fill">
+      {/* A panel that joins a group has no size yet when the effect asks, so the group starts anew. */}
+      <Group key={`${upperShare} ${hasBoth}`} orientation="vertical" className="fill">
         {upper.length > 0 && (
           <Panel id="upper" defaultSize={`${upperShare}%`} minSize="15%">
             <Group>
