@@ -106,6 +106,7 @@ export async function solverOnTargets(tools: Tools, subject: Subject, seconds: n
             contract: analysis.contract,
             telling: null,
             isBrief: true,
+            isLast: false,
           },
           work: Number.MAX_SAFE_INTEGER,
           stallLimit: Number.MAX_SAFE_INTEGER,

@@ -64,31 +64,31 @@ export function testEvalSubjects(parse: ParsePython, folder: string): Subject[] 
   });
 }
 
+/** All of a PyPI project's files, since it may read its own data and its own version. */
+export function filesOf(python: string, pin: string): ProjectFile[] {
+  const folder = join(CACHE, "bench-packages", pin);
+  const options = ["--quiet", "--no-deps", "--no-compile", "--target", folder];
+  if (!existsSync(folder)) execFileSync(python, ["-m", "pip", "install", ...options, pin]);
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((name) => name.split(sep).join("/"))
+    .filter((path) => statSync(join(folder, path)).isFile())
+    .sort()
+    .map((path) => ({ path, text: readFileSync(join(folder, path), "utf8") }));
+}
+
+export function atEvenSteps<T>(all: T[], count: number): T[] {
+  const places = Array.from({ length: count }, (_, index) =>
+    Math.floor(((index + 0.5) * all.length) / count),
+  );
+  return all.filter((_, index) => places.includes(index));
+}
+
 /** Each module of the packages that has functions with two or more decisions. */
 function modulesOf(parse: ParsePython, python: string, packages: Record<string, string>): Subject[] {
   return Object.entries(packages).flatMap(([group, pin]) => {
-    const folder = join(CACHE, "bench-packages", pin);
-    if (!existsSync(folder))
-      execFileSync(python, [
-        "-m",
-        "pip",
-        "install",
-        "--quiet",
-        "--no-deps",
-        "--no-compile",
-        "--target",
-        folder,
-        pin,
-      ]);
-    // A package may read its own data files, and its own version.
-    const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
-      .map((name) => name.split(sep).join("/"))
-      .filter(
-        (path) =>
-          (path.startsWith(group) || path.endsWith("/METADATA")) && statSync(join(folder, path)).isFile(),
-      )
-      .sort()
-      .map((path) => ({ path, text: readFileSync(join(folder, path), "utf8") }));
+    const files = filesOf(python, pin).filter(
+      ({ path }) => path.startsWith(group) || path.endsWith("/METADATA"),
+    );
     const sources = files.filter(({ path }) => path.endsWith(".py"));
     return sources.flatMap(({ path, text }) => {
       const module = parse(text);
@@ -130,10 +130,7 @@ export function librarySubjects(parse: ParsePython, python: string): Subject[] {
         files.some(({ path, text }) => path === source && importsIt.test(text) && !needsMore(text, group)),
       );
       const all = modules.flatMap(({ functions }) => functions);
-      const chosen = Array.from(
-        { length: FUNCTIONS_OF_A_PROJECT },
-        (_, index) => all[Math.floor(((index + 0.5) * all.length) / FUNCTIONS_OF_A_PROJECT)],
-      );
+      const chosen = atEvenSteps(all, FUNCTIONS_OF_A_PROJECT);
       return modules
         .map((each) => ({
           ...each,

@@ -126,6 +126,8 @@ export const REQUESTS = {
     telling: z.nullable(tellingSchema),
     /** Only the function's own paths and branches get tests. */
     isBrief: z.boolean(),
+    /** No search follows, so it may end with mocks for the branches that are left. */
+    isLast: z.boolean(),
   }),
   /** A test that calls the function on that line against its assumptions is refused. */
   isolate: z.extend(testFileSchema, { line: z.int(), contract: contractSchema }),

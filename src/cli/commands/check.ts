@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { findBugs } from "../../paths/bugs/search";
-import { isInternal, unexportedNames } from "../../paths/bugs/subjects";
-import { isStub } from "../../paths/syntax/redefinitions";
+import { subjectsOf } from "../../paths/bugs/subjects";
 import { commandOnFile, repeatable } from "../flags";
 import { type FunctionFinding, refuseOverwriting, reportFindings } from "../paths/findings";
 import { loadProject } from "../project";
@@ -20,11 +19,7 @@ function checkCommand(file: string, flags: CheckFlags): Promise<void> {
   return withFunctions(file, { ...flags, criterion: "minimal" }, async (opened) => {
     const { project } = loadProject(opened.parse, file);
     const job = { ...opened, project, ...limitsOf(flags), onStatus: statusPrinter() };
-    const callable = opened.analyses.filter(({ focal }) => !isStub(focal.node));
-    const unexported = unexportedNames(project, opened.module);
-    const outer = callable.filter((each) => !isInternal(each, unexported));
-    const chosen = [outer, callable].find(({ length }) => length > 0) ?? opened.analyses;
-    const helpers = callable.filter((each) => !chosen.includes(each)).map(({ focal }) => focal.name);
+    const { chosen, helpers } = subjectsOf(project, opened.module, opened.analyses);
     if (helpers.length > 0) console.error(`Checked only through their callers: ${helpers.join(", ")}.`);
     const findings: FunctionFinding[] = [];
     for (const analysis of chosen)

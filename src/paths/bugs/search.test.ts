@@ -201,6 +201,23 @@ describe("Find bugs", () => {
     expect((await findBugs({ ...jobOn(source), project }, analysisOf(source))).verdict).toBe(verdict);
   });
 
+  test.each([
+    ["a division of unknowns", "def f(a, b):\n    return a % b\n"],
+    [
+      "an empty name that it passes on",
+      "def f(name: str):\n    return g(name)\ndef g(name):\n    return name[0]\n",
+    ],
+    ["an assert on a text", "def f(text: str):\n    words = text.split()\n    assert words\n"],
+    [
+      "a refused doctest that follows another",
+      `"""\n>>> KNOWN.add("m")\n"""\nKNOWN = set()\nclass Unknown(Exception): pass
+def f(unit: str):\n    """\n    >>> f("m")\n    1\n    """\n    if unit not in KNOWN:\n        raise Unknown\n    return 1\n`,
+    ],
+  ])("%s is reported in a lone file, and not in a library", async (_, source) => {
+    expect((await check(source, "f")).verdict).toBe("counterexample");
+    expect((await check(`${source}__version__ = "1"\n`, "f")).verdict).toBe("none-found");
+  });
+
   test("the standard streams have their buffers", async () => {
     const source = "import sys\ndef f():\n    return sys.stdout.buffer.write(sys.stdin.buffer.read())\n";
     expect(await check(source)).toMatchObject({ verdict: "none-found", notes: [] });

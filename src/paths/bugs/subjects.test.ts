@@ -14,6 +14,7 @@ if __name__ == "__main__":
 
 test.each([
   ["a lone file", "cron.py", "", undefined, ["_pad"]],
+  ["a lone file with __all__", "cron.py", '__all__ = ["join"]\n', undefined, ["Field.parse", "_pad"]],
   ["a package's module", "pkg/cron.py", "", "", ["Field.parse", "join", "_pad"]],
   [
     "a module that the package takes names from",

@@ -2,12 +2,13 @@ import { baseName, folderOf } from "../../base/file-paths";
 import type { Project } from "../../project/project";
 import type { Analysis } from "../analysis";
 import type { PythonModule } from "../syntax/parser";
+import { isStub } from "../syntax/redefinitions";
 import { nameOf } from "../syntax/source";
 
 const NO_NAMES: ReadonlySet<string> = new Set();
 const PRIVATE_NAMES = /\b_(?!_\w*__\b)\w+/g;
 
-/** What a package's module calls itself and the package does not offer, and the private names that other files use. */
+/** What a library's module calls itself and the library does not offer, and the private names that other files use. */
 export function unexportedNames(
   { files, source }: Project,
   { root, text }: PythonModule,
@@ -18,7 +19,7 @@ export function unexportedNames(
   const listed = /^__all__\b[^=]*=\s*[[(]([^\])]*)/m.exec(text)?.[1];
   const star = `${baseName(source).replace(/\.py$/, "")} import *`;
   const offersAll = inits.some(({ path, text }) => path === source || text.includes(star));
-  if (inits.length === 0) return NO_NAMES;
+  if (inits.length === 0 && listed === undefined) return NO_NAMES;
   const shared = files.flatMap(({ path, text }) =>
     path === source ? [] : (text.match(PRIVATE_NAMES) ?? []),
   );
@@ -49,4 +50,20 @@ export function isInternal({ module, focal, contract }: Analysis, unexported = N
     : 0;
   const isUnexported = unexported.has(focal.name.split(".")[0] ?? "") || (isPrivate && unexported.has(name));
   return !hasTerms && (focal.nested || mentions > 1 || isUnexported);
+}
+
+/** The functions that a search of a whole file calls, and the names of those that it reaches only through them. */
+export function subjectsOf(
+  project: Project,
+  module: PythonModule,
+  analyses: Analysis[],
+): { chosen: Analysis[]; helpers: string[] } {
+  const callable = analyses.filter(({ focal }) => !isStub(focal.node));
+  const unexported = unexportedNames(project, module);
+  const outer = callable.filter((each) => !isInternal(each, unexported));
+  const chosen = [outer, callable].find(({ length }) => length > 0) ?? analyses;
+  return {
+    chosen,
+    helpers: callable.filter((each) => !chosen.includes(each)).map(({ focal }) => focal.name),
+  };
 }

@@ -43,6 +43,7 @@ describe.skipIf(!nativePython)("tests cover every branch, and pass with the real
     expect(text).toMatch(/centroid\(np\.array/);
     expect(text).toContain("assert result[3] == 2");
     expect(text).not.toMatch(/guarded_ratio\([^,]+, 0\.0\)|assert_allclose\(null_vector/);
+    expect(text).toContain("assert rounding_angle().shape == (2,)");
     expect(text).not.toMatch(/int32|result\[[02]\] == /);
   });
 });

@@ -135,6 +135,7 @@ async function search(
         ...{ project, plan, seconds, seed: seed + tries, contract: assumptionsOnly(analysis) },
         ...workFor(which, job),
         isBrief: job.pathsOnly ?? false,
+        isLast: which === "second",
         // It may have been a mutant that killed Python.
         telling: telling && tries < MAX_TRIES - 1 ? planTelling(job, telling) : null,
       };

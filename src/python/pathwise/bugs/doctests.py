@@ -13,6 +13,7 @@ from typing import Any
 
 from pathwise import deadline
 from pathwise.protocol import Counterexample, WrittenTest
+from pathwise.solver.infer.sources import is_of_a_library, is_user_class
 from pathwise.solver.search.behaviour import are_alike, freeze
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.side_effects import SideEffectGuard
@@ -171,6 +172,16 @@ def _test_of(script: Script, example: doctest.Example) -> WrittenTest | None:
     return assemble(script, lines, "does_as_its_docstring_shows")
 
 
+def _is_refusal(got: Got) -> bool:
+    return not isinstance(got, str) and is_user_class(type(got))
+
+
+def _follows_examples(executor: Executor) -> bool:
+    """doctest runs a library's docstrings in one process, so this one may rest on what another has registered."""
+    before = executor.project.text.split("\n")[: executor.focal.line]
+    return is_of_a_library(executor.module_names) and any(">>> " in line for line in before)
+
+
 def wrong_examples(executor: Executor) -> list[Counterexample]:
     definition, module = executor.focal.definition, executor.project.module
     docstring = ast.get_docstring(definition, clean=False) or ""
@@ -189,6 +200,8 @@ def wrong_examples(executor: Executor) -> list[Counterexample]:
     found: list[Counterexample] = []
     earlier: list[str] = []
     for example, *gots in zip(examples, *runs, strict=False):
+        if _is_refusal(gots[0]) and not _expected_error(example) and _follows_examples(executor):
+            break
         if len(set(map(_shown, gots))) == 1 and _is_wrong(example, gots[0]):
             sources, call = [*earlier, example.source], example.source.strip()
             expected = (

@@ -124,6 +124,10 @@ def plugins() -> list[str]:
     return [name for key in _in_view for name in _plugins[key]]
 
 
+def uses_packages() -> bool:
+    return any(map(library, _in_view_modules))
+
+
 def library(name: str) -> Any:
     """A package's module, if the code has come to import it. A stand-in or a file of the user's is none."""
     module = sys.modules.get(name) if name.partition(".")[0] in _in_view_modules else None

@@ -7,6 +7,7 @@ from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.protocol import SolveEvent, SolveReply, SolveRequest, Telling
 from pathwise.solver.contract import BadContract
 from pathwise.solver.focal import Unreachable
+from pathwise.solver.mocking.search import room_for_mocks
 from pathwise.solver.search.behaviour import behaviour_of
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import FIRST_CALLS
@@ -129,7 +130,8 @@ def solve(request: SolveRequest, emit: Emit[SolveEvent]) -> SolveReply:
             writer = Writer(executor, DryRunner(executor.isolator, request["project"]))
             suite = Suite(plan, corpus, writer, emit, request["isBrief"])
             explorer.try_seeds(plan["seeds"])
-            _search(explorer, suite, _SHARE_OF_TIME if telling else 1)
+            with room_for_mocks(explorer, request, _SHARE_OF_TIME if telling else 1) as share_of_time:
+                _search(explorer, suite, share_of_time)
             is_new = suite.written or corpus.best.keys() - corpus.settled - {
                 each for each in corpus.best if each[0] == "bug"
             }

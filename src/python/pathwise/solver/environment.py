@@ -218,6 +218,7 @@ class FrozenDate(Record):
         moment = _naive(parts[0])
 
         def read(_: type, tz: tzinfo | None = None) -> date:
+            guard.used.add(self)
             return tz.fromutc(moment.replace(tzinfo=tz)) if tz else moment
 
         members: dict[str, object] = dict.fromkeys(self.readers, classmethod(read))

@@ -28,7 +28,17 @@ from pathwise.solver.infer.reader import Reader, UsageAnalysis
 from pathwise.solver.infer.signatures import add_examples, arguments_shape, parameters_of, views_of
 from pathwise.solver.infer.sources import is_user_class, tree_of
 from pathwise.solver.infer.usage import View
-from pathwise.solver.shapes.base import LAST_RESORT, Exactly, OneOf, Record, Shape, TooDeep, Value, one_of
+from pathwise.solver.shapes.base import (
+    LAST_RESORT,
+    Exactly,
+    Node,
+    OneOf,
+    Record,
+    Shape,
+    TooDeep,
+    Value,
+    one_of,
+)
 from pathwise.solver.shapes.objects import Arguments, ExitArguments
 from pathwise.solver.shapes.rng import Constants, Rng
 from pathwise.solver.shapes.subclasses import ClassOf
@@ -51,6 +61,9 @@ class Unreachable(Exception):
 class Input(Record):
     """One whole input. The arguments are mutated twice as often as each other part that can vary."""
 
+    is_mocked = False
+    """Other functions may be replaced in it, so it shows a way to a branch, but no path that real callers take."""
+
     def __init__(self, fields: list[Shape]) -> None:
         super().__init__(fields)
         self.variable = [
@@ -59,6 +72,14 @@ class Input(Record):
             if not isinstance(each, Exactly) and getattr(each, "fields", True)
         ]
         self.variable += [ARGUMENTS] if ARGUMENTS in self.variable else []
+
+    def sample(self, rng: Rng) -> Value:
+        """A large receiver must not leave the arguments without room."""
+        return Node(self, rng.each_with_room(field.sample for field in self.fields))
+
+    def lifted(self, value: Node) -> Node:
+        """An earlier input, as one of this shape."""
+        return value
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         index = rng.pick(self.variable or [ARGUMENTS])
@@ -86,7 +107,11 @@ class FocalFunction:
     is_procedure: bool = False
     """It never returns a value, so only its effects are worth asserting."""
     shape: Input = field(init=False)
-    constants: Constants = field(init=False)
+    factory: ShapeFactory = field(init=False)
+
+    @property
+    def constants(self) -> Constants:
+        return self.factory.analysis.constants
 
     @property
     def gives_its_result(self) -> bool:
@@ -234,7 +259,7 @@ def _find_script(module: ModuleType, definition: Definition, brief: Brief) -> Fo
     ]
     focal = FocalFunction(module, definition.name, "function", definition, definition)
     focal.shape = Input([Record(environment), Exactly(None), run, Record([]), Exactly(None)])
-    focal.constants = analysis.constants
+    focal.factory = factory
     return focal
 
 
@@ -285,7 +310,7 @@ def find_focal(module: ModuleType, line: int, brief: Brief) -> FocalFunction:
     environment = environment_shapes(factory, own_state, brief.purpose)
     environment += [] if entry else context_shapes(factory)
     focal.shape = Input([Record(environment), receiver, arguments, Record(follow_ups), actions])
-    focal.constants = analysis.constants
+    focal.factory = factory
     return focal
 
 

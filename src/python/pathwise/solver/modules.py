@@ -1,6 +1,7 @@
 """Several imports of the user's files side by side, each rewritten in its own way."""
 
 import ast
+import logging
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from pathwise.syntax import room_for_deep_trees
 
 STAND_IN_HOME = "stand_ins"
 _IMPORT_SECONDS = 10
+_OF_LOGGING = {home: set(vars(home)) for home in (logging, logging.Logger)}
 
 Compiler = Callable[[str], CodeType]
 """Gives the code to run for a file's path."""
@@ -33,6 +35,24 @@ def compile_rewritten(path: str, text: str, rewrite: Callable[[ast.Module], obje
 
 def as_written(path: str) -> CodeType:
     return remembered("as written", path, lambda text: compile_rewritten(path, text, lambda _: None))
+
+
+@contextmanager
+def _without_added_levels() -> Iterator[None]:
+    """The usual recipe for a new level of logging refuses to run twice."""
+    added = [
+        (home, name, vars(home)[name])
+        for home, own in _OF_LOGGING.items()
+        for name in vars(home).keys() - own
+    ]
+    hidden = [each for each in added if not isinstance(each[2], ModuleType)]
+    for home, name, _ in hidden:
+        delattr(home, name)
+    try:
+        yield
+    finally:
+        for home, name, value in hidden:
+            setattr(home, name, value)
 
 
 @dataclass(eq=False)
@@ -65,6 +85,8 @@ class InstrumentedImport:
     def load(self, name: str) -> ModuleType:
         """Call it while this import is active. As under pytest, the import root is the working directory."""
         with deadline.limit(_IMPORT_SECONDS), chdir(sys.path[0]), self.importing():
-            if not own_modules():
+            if own_modules():
+                return import_module(name)
+            with _without_added_levels():
                 exec(self.stand_ins, {"__name__": STAND_IN_HOME})
-            return import_module(name)
+                return import_module(name)

@@ -194,7 +194,7 @@ class Suite:
         wanted = sorted(
             (objective for objective in best if objective[0] in kinds),
             key=lambda objective: (
-                best[objective].rank[0],
+                best[objective].rank[:2],
                 objective[0] != "target",
                 objective[0] != "edge" or not self.plan["edges"][objective[1]]["condition"],
                 -objective[1],

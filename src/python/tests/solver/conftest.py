@@ -64,7 +64,14 @@ def solve(ask, project_of):
         plan = {"line": line, "walker": walker, **empty}
         project = project_of({"subject.py": text})
         reply, events = ask(
-            "solve", project=project, plan=plan, seed=seed, telling=None, isBrief=False, **LIMITS
+            "solve",
+            project=project,
+            plan=plan,
+            seed=seed,
+            telling=None,
+            isBrief=False,
+            isLast=False,
+            **LIMITS,
         )
         assert reply["problem"] is None
         tests = {}

@@ -11,7 +11,7 @@ from typing import Any
 from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.project import own_modules
-from pathwise.solver.blaming.evidence import data_in, is_plain_call
+from pathwise.solver.blaming.evidence import data_in, is_one_text, is_plain_call
 from pathwise.solver.blaming.flow import Flow
 from pathwise.solver.blaming.lookups import (
     Lookup,
@@ -31,7 +31,7 @@ from pathwise.solver.blaming.misuse import (
 from pathwise.solver.environment import Patch
 from pathwise.solver.focal import ENVIRONMENT
 from pathwise.solver.infer.signatures import parameters_of
-from pathwise.solver.infer.sources import definition_of_code, path_of
+from pathwise.solver.infer.sources import definition_of_code, is_of_a_library, path_of
 from pathwise.solver.input_types.arrays import Array
 from pathwise.solver.input_types.mappings import Dictionary
 from pathwise.solver.search.corpus import Corpus
@@ -248,7 +248,7 @@ class Blame:
 
     def is_a_slip(self, value: Node, outcome: Outcome) -> bool:
         """Whether nothing meant it to end so, on an input of the right types."""
-        if not (outcome.is_suspect and outcome.error and self._is_possible(value)):
+        if outcome.is_mocked or not (outcome.is_suspect and outcome.error and self._is_possible(value)):
             return False
         error, line, message = outcome.error
         if outcome.failed_assert:
@@ -276,13 +276,13 @@ class Blame:
         return is_fed_by_its_callers(self.executor.focal.definition, self._files)
 
     @property
-    def _is_of_a_package(self) -> bool:
-        return bool(self.executor.module_names.get("__package__"))
+    def _is_of_a_library(self) -> bool:
+        return is_of_a_library(self.executor.module_names)
 
     def is_plain(self, value: Node, outcome: Outcome) -> bool:
         """Whether the call may be taken for a valid one: by the user's assumptions, or else for its plainness."""
         return bool(self._assumed) or is_plain_call(
-            value, outcome, self.executor.focal.definition, self._is_of_a_package
+            value, outcome, self.executor.focal.definition, self._is_of_a_library
         )
 
     def _is_callers_doing(self, value: Node, outcome: Outcome, lookup: Lookup | None) -> bool:
@@ -290,7 +290,7 @@ class Blame:
         assert outcome.error
         return has_made_up_option(value, self._assumed, self._known_texts) or bool(
             lookup
-            and (outcome.error[0] is not KeyError or lookup.is_in_what_was_given or self._is_of_a_package)
+            and (outcome.error[0] is not KeyError or lookup.is_in_what_was_given or self._is_of_a_library)
             and lookup.is_callers_choice(self._assumed)
         )
 
@@ -320,7 +320,9 @@ class Blame:
         if issubclass(error, NameError | RuntimeError):
             return True
         if outcome.failed_assert:
-            return not self._is_of_a_package or bool(self._assumed) or len(data_in(value)) <= 1
+            # An assert on a text is a parser's way of turning it down.
+            is_plain = len(data_in(value)) <= 1 and not is_one_text(value)
+            return not self._is_of_a_library or bool(self._assumed) or is_plain
         lookup = Lookup.of(outcome) if issubclass(error, LookupError) else None
         if self._is_callers_doing(value, outcome, lookup):
             return False
@@ -329,9 +331,8 @@ class Blame:
         if self._is_a_helper or self._is_malformed(value, outcome, lookup):
             return False
         if lookup and lookup.is_worked_out:
-            return (
-                lookup.is_by_length and not (self._is_of_a_package and needs_many_values(value))
-            ) or self.is_plain(value, outcome)
+            is_doubtful = self._is_of_a_library and (needs_many_values(value) or not self.is_likeliest(value))
+            return (lookup.is_by_length and not is_doubtful) or self.is_plain(value, outcome)
         may_be_a_code = needs_many_values(value) or takes_bits_apart(outcome)
         return self.is_plain(value, outcome) and not (
             issubclass(error, LookupError | ValueError) and may_be_a_code

@@ -58,21 +58,22 @@ def is_one_text(value: Node) -> bool:
     return len(data) == 1 and type(data[0]) in (str, bytes)
 
 
-def is_plain_call(value: Node, outcome: Outcome, definition: Definition, is_of_a_package: bool) -> bool:
+def is_plain_call(value: Node, outcome: Outcome, definition: Definition, is_of_a_library: bool) -> bool:
     """Any one text may come from a user. Other values may have rules, and several may have to agree.
 
     So those count only where the docstring states no rule, and several only if the function's own lines go wrong.
-    In a package they come from other code, which knows the rules, so there only a division in a typed function counts.
+    In a library they come from other code, which knows the rules, so there only a division in a typed function counts.
     """
     data = data_in(value)
     if _leaves_out_the_rest(value.parts[ARGUMENTS]):
         return False
     if is_one_text(value):
-        return True
+        # A library often passes a name along, and no name is empty.
+        return bool(data[0]) or not is_of_a_library or _stays_in(definition, outcome)
     if _RULE_IN_PROSE.search(ast.get_docstring(definition) or ""):
         return False
     is_own_slip = _stays_in(definition, outcome) and not any(map(_is_an_object, data))
-    if not is_of_a_package:
+    if not is_of_a_library:
         return len(data) <= 1 or is_own_slip
     is_typed = all(parameter.annotation is not parameter.empty for parameter, _, _ in arguments_in(value))
     return is_own_slip and is_typed and bool(data and outcome.error and outcome.error[0] is ZeroDivisionError)

@@ -12,9 +12,13 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+import annotationlib
+
+from pathwise.packages.site import library
 from pathwise.solver.infer.array_use import read_numpy_call
+from pathwise.solver.infer.context import resolve
 from pathwise.solver.infer.external import HTTP_METHODS
-from pathwise.solver.infer.sources import UNKNOWN, is_user_class
+from pathwise.solver.infer.sources import UNKNOWN, is_user_class, plain_function
 from pathwise.solver.infer.usage import Derivation, Usage, Weight, paired
 
 if TYPE_CHECKING:
@@ -26,6 +30,17 @@ _KEEPS_TEXT = frozenset(
 )
 _COMMON_ATTRIBUTES = ["__class__", "__doc__", "real", "upper", "append"]
 _MOMENTS = (datetime(2024, 1, 31, 12, 30), datetime(2024, 6, 1, 12, 30))
+_URLS = (
+    "https://example.com/a/b?x=1&y=2#top",
+    "http://ann:pw@example.org:8080/",
+    "/a?x=",
+    "//example.com:port",
+)
+_TEXTS_BY_PARSER = {
+    **dict.fromkeys(("urlparse", "urlsplit"), _URLS),
+    **dict.fromkeys(("parse_qs", "parse_qsl"), ("x=1&y=2", "x=1", "x=1&x=")),
+    **dict.fromkeys(("b64decode", "urlsafe_b64decode"), ("YTpi", "YQ==")),
+}
 _SPLITS = frozenset("split rsplit splitlines partition rpartition".split())
 _TAKES_FRAGMENT = _SPLITS | frozenset(
     "startswith endswith find rfind index count replace strip lstrip rstrip removeprefix removesuffix".split()
@@ -177,6 +192,8 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
         first.vote(str, weight=Weight.GOOD).derivations[Derivation.AS_PATH].flows.append(result)
     elif name in _TAKES_PATH and home in ("os", "posix", "genericpath", "posixpath", "shutil"):
         first.vote("path", weight=Weight.CERTAIN)
+    elif name in _TEXTS_BY_PARSER and home in ("urllib.parse", "base64"):
+        first.vote(str, weight=Weight.CERTAIN).constants += _TEXTS_BY_PARSER[name]
     elif home in ("posixpath", "textwrap", "urllib.parse") or callee is inspect.cleandoc:
         return first.vote(str, weight=Weight.STRONG)
     elif name in ("strptime", "fromisoformat"):
@@ -237,11 +254,28 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     return result
 
 
+def read_library_signature(callee: Any, arguments: list[Usage]) -> None:
+    """A package's annotations say which of its own objects it takes, as `click.Context(command)` does."""
+    home = str(getattr(callee, "__module__", "")).partition(".")[0]
+    is_class = isinstance(callee, type)
+    function = plain_function(inspect.getattr_static(callee, "__init__") if is_class else callee)
+    if not (function and library(home)):
+        return
+    annotations = annotationlib.get_annotations(function, format=annotationlib.Format.STRING)
+    code = function.__code__
+    for argument, name in zip(arguments, code.co_varnames[is_class : code.co_argcount], strict=False):
+        declared = resolve(annotations.get(name, Any), function.__globals__)
+        if isinstance(declared, type) and declared.__module__.startswith(home):
+            argument.annotations.append((declared, function.__globals__))
+
+
 def read_call(reader: Reader, node: ast.Call) -> Usage:
     arguments = [reader.use(argument) for argument in node.args]
     for keyword in node.keywords:
         reader.use(keyword.value)
-    callee = reader.real(node.func)
+    # A class's `None` stands in for what an object is given later.
+    callee = UNKNOWN if (real := reader.real(node.func)) is None or type(real) is str else real
+    read_library_signature(callee, arguments)
     result = (
         _call_of_user_code(reader, node, callee, arguments)
         or _regex_call(reader, node, arguments)

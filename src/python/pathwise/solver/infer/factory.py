@@ -137,7 +137,7 @@ class ShapeFactory:
         # The uses of a key may flow back into those of its parts, so this must end at some depth.
         if context.hashable and context.depth < _DEEP and view.gather(lambda usage: usage.lengths):
             options.insert(0, (self.of_type(tuple, (), view, context), _CERTAIN_WEIGHT))
-        sentinels = [each for each in view.constants if isinstance(each, type)]
+        sentinels = [each for each in view.constants if isinstance(each, type) or type(each) is object]
         guess = OneOf(options + [(ByName(each), 1) for each in sentinels if not context.json_only])
         guess.is_guessed = True
         return guess
@@ -187,13 +187,16 @@ class ShapeFactory:
 
     def namespace(self, view: View, context: Context) -> Shape:
         """For a value that the code looks into, without saying what it is."""
-        attributes: dict[str, Shape] = {}
-        for name, use in view.named_attributes().items():
-            if use.derivation(Derivation.RETURNED).usages:
-                attributes[name] = self.stub(use, context.inside())
-            else:
-                attributes[name] = self.shape(Any, use, context.inside(name))
-        return Namespace(attributes)
+        uses = view.named_attributes()
+        return Namespace({name: self.member(use, context.inside(name)) for name, use in uses.items()})
+
+    def member(self, use: View, context: Context, annotation: Any = Any) -> Shape:
+        """For an attribute of a double."""
+        if not use.derivation(Derivation.RETURNED).usages:
+            return self.shape(annotation, use, context)
+        stub = self.stub(use, context._replace(name=""))
+        may_be_none = use.votes["tested"] or use.votes[NoneType] or use.gather(lambda usage: usage.classes)
+        return OneOf([(stub, 2), (Exactly(None), 1)]) if may_be_none else stub
 
     def _node(self, view: View, context: Context) -> LinkedNode | None:
         """For one that leads to others like it. Parameters that are used alike get the same kind of node."""

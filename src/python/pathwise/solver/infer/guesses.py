@@ -69,8 +69,11 @@ def guess_types(view: View, name: str, is_item: bool = False) -> dict[Any, float
     if attributes and not view.votes["optional attributes"]:
         fitting = _types_with(attributes)
         if not view.gather(lambda usage: usage.classes):
-            for kind in votes.keys() - {*fitting, NoneType}:
+            # Where no type has them all, they come of several callers' uses of a result, and the keys still count.
+            keyed = [dict] if view.keys() and votes.get(dict, 0) >= Weight.VERY_STRONG and not fitting else []
+            for kind in votes.keys() - {*fitting, *keyed, NoneType}:
                 del votes[kind]
+            votes |= dict.fromkeys(keyed, Weight.MAX)
         for kind, count in zip(fitting, _VOTES_BY_FIT, strict=False):
             votes[kind] += count
         if not fitting and not of_libraries:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import ast
+import enum
+import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from pathwise.solver.infer import calls, operators
 from pathwise.solver.infer.external import ExternalReads
@@ -26,6 +28,12 @@ def _first_members(collection: Any) -> list[Any]:
     return list(islice(ordered, _MAX_MEMBERS))
 
 
+def _is_shared_object(real: object) -> bool:
+    return type(real).__module__.partition(".")[0] not in sys.stdlib_module_names and not issubclass(
+        type(real), type | enum.Enum
+    )
+
+
 @dataclass
 class Signature:
     """The usage of each parameter of one function, and of what it returns."""
@@ -36,6 +44,12 @@ class Signature:
     """Of what its `yield`s give."""
 
 
+class SeenCall(NamedTuple):
+    callee: Any
+    result: Usage
+    caught: list[type[BaseException]]
+
+
 class UsageAnalysis:
     """All that has been read so far. Each function is read once."""
 
@@ -44,7 +58,14 @@ class UsageAnalysis:
         self.external = ExternalReads()
         self.signatures: dict[ast.AST, Signature] = {}
         self.selves: dict[type, Usage] = defaultdict(Usage)
+        self.calls: dict[ast.AST, SeenCall] = {}
+        self.shared: dict[tuple[str | None, str], Usage] = defaultdict(Usage)
+        """By module and name, the objects that a module holds, such as a connection or a registry."""
         self.nesting = 0
+
+    def calls_in(self, definition: Definition, method: str) -> list[SeenCall]:
+        nodes = (node for node in ast.walk(definition) if isinstance(node, ast.Call) and node in self.calls)
+        return [self.calls[node] for node in nodes if getattr(node.func, "attr", None) == method]
 
     def read(
         self,
@@ -231,6 +252,8 @@ class Reader:
                 is_collection = isinstance(real, dict | list | tuple | set | frozenset)
                 for member in _first_members(real) if is_collection else [real]:
                     self.analysis.constants.add(member)
+                if isinstance(node, ast.Name) and _is_shared_object(real):
+                    return self.analysis.shared[self.names.get("__name__"), node.id]
                 if not (isinstance(node, ast.Attribute) and ast.unparse(node.value) == self.self_name):
                     return Usage()
                 if isinstance(real, property):
@@ -241,7 +264,9 @@ class Reader:
             case ast.Subscript(value, index):
                 return operators.read_subscript(self, value, index)
             case ast.Call():
-                return calls.read_call(self, node)
+                result = calls.read_call(self, node)
+                self.analysis.calls[node] = SeenCall(self.real(node.func), result, self.caught)
+                return result
             case ast.Compare(left, ops, rights):
                 for one, op, other in zip([left, *rights], ops, rights, strict=False):
                     operators.read_comparison(self, one, op, other)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from pathwise.solver.infer.factory import ShapeFactory
 
 _MUTATING_DUNDERS = ("__setitem__", "__iadd__")
+_FILLED_FROM_ONE = (list, dict, set, frozenset, str)
 
 
 def parameters_of(definition: Definition) -> list[Parameter]:
@@ -67,6 +68,7 @@ def _parameter_shape(
     if parameter.kind is Parameter.VAR_KEYWORD:
         keywords = mapping_shape(ShapeRequest(factory, dict, (str, annotation), view, context))
         keywords.others.empty_chance = NO_OTHER_KEYS_CHANCE
+        keywords.are_options = True
         return keywords
     if (as_array := documented_use(said_of_type(docstring, parameter.name))).votes:
         view |= View([as_array])
@@ -147,6 +149,16 @@ def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) 
             parameters = list(signature.parameters.values())
         except (ValueError, TypeError):
             parameters = []
+    base = next((each for each in cls.__mro__ if each in _FILLED_FROM_ONE), None)
+    passes_on = not function or all(
+        each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in parameters
+    )
+    if base and passes_on:
+        # They go to the built-in base, and the methods show what it holds.
+        content = factory.shape(
+            base, View(factory.analysis.selves[each] for each in cls.__mro__), Context(names)
+        )
+        return Arguments([Parameter("content", Parameter.POSITIONAL_ONLY, default=None)], [optional(content)])
     views = views_of(factory.analysis.read_function(function, cls))
     views = {name: View([usage]) for name, usage in field_usages(cls, factory.analysis).items()} | views
     for parameter in parameters:
@@ -182,7 +194,7 @@ def _is_settable(cls: type, name: str) -> bool:
 
 
 def _is_read(view: View) -> bool:
-    is_compared_or_opened = any(usage.peers or usage.attributes for usage in view.usages)
+    is_compared_or_opened = any(usage.peers or usage.attributes or usage.classes for usage in view.usages)
     return bool(
         view.votes["tested"] or view.votes["asked for"] or view.votes["iterable"] or is_compared_or_opened
     )

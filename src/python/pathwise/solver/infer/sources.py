@@ -52,6 +52,11 @@ def path_of(module: object) -> str:
     return path if path.startswith(ROOT) else ""
 
 
+def is_of_a_library(names: Mapping[str, Any]) -> bool:
+    """Whether the module with these globals is written for other code to call."""
+    return any(map(names.get, ("__package__", "__all__", "__version__")))
+
+
 def is_user_class(cls: type) -> bool:
     module = inspect.getmodule(cls)
     return bool(path_of(module)) or str(getattr(module, "__file__", "")).startswith(ROOT)

@@ -107,6 +107,14 @@ def _onward(usages: Iterable[Usage], depth: int = 0, follows_copies: bool = Fals
     return found
 
 
+def _can_be_given(name: str, use: View) -> bool:
+    """Python looks a special method up on the class, but data such as `__name__` on the object."""
+    if name.startswith("__"):
+        is_data = name.endswith("__") and not use.derivation(Derivation.RETURNED).usages
+        return is_data and name not in (*dir(object), "__dict__")
+    return name.isidentifier()
+
+
 class View:
     """Several usages read as one, with all that they flow into."""
 
@@ -142,9 +150,7 @@ class View:
 
     def named_attributes(self) -> dict[str, View]:
         """Those that a made-up object can be given."""
-        return {
-            name: use for name, use in self.attributes().items() if name.isidentifier() and name[:2] != "__"
-        }
+        return {name: use for name, use in self.attributes().items() if _can_be_given(name, use)}
 
     def touches_disk(self) -> bool:
         """Whether it is used as a `Path` whose file matters."""

@@ -78,6 +78,9 @@ def _as_graph(value: Node, rng: Rng) -> Node:
 class Dictionary(Record):
     """The keys that the code reads by name, each with a shape of its own, then any others."""
 
+    are_options = False
+    """They are keywords, which often rule each other out, so an input has few as often as many."""
+
     def __init__(self, known: dict[Hashable, Shape], key: Shape, item: Shape, kind: Any = dict) -> None:
         self.others = Entries(TupleOf([key, item]))
         self.others.empty_chance = NO_OTHER_KEYS_CHANCE if known else 0.0
@@ -88,7 +91,10 @@ class Dictionary(Record):
 
     def sample(self, rng: Rng) -> Value:
         if self.keys:
-            return self.sample_object(rng, 0)
+            value = self.sample_object(rng, 0)
+            for index in range(len(self.keys)) if self.are_options else ():
+                value = value if rng.chance(rng.profile.taste) else value.with_part(index, OMITTED)
+            return value
         value = super().sample(rng)
         return _as_graph(value, rng) if rng.chance(_GRAPH_CHANCE) else value
 

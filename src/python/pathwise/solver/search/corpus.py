@@ -36,9 +36,9 @@ class CorpusEntry:
     objectives: frozenset[Objective] = frozenset()
 
     @property
-    def rank(self) -> tuple[bool, float]:
+    def rank(self) -> tuple[bool, bool, float]:
         """Lower is better: an input that returns beats one that crashes or fails an assert."""
-        return self.outcome.is_suspect, cost(self.value)
+        return self.outcome.is_suspect, self.outcome.is_mocked, cost(self.value)
 
 
 Nearest = dict[int, tuple[float, CorpusEntry]]
@@ -107,6 +107,15 @@ class Corpus:
     def is_complete(self) -> bool:
         return not self.unmet and (bool(self.sequences) or self.open <= self.settled)
 
+    @property
+    def open_edges(self) -> set[Objective]:
+        return {each for each in self.open - self.settled if each[0] == "edge"}
+
+    def keep_to_edges(self) -> None:
+        """Gives up on all else."""
+        self.unmet.clear()
+        self.open = self.open_edges
+
     def objectives_of(self, outcome: Outcome, only: list[int] | None = None) -> frozenset[Objective]:
         """All that an outcome achieves. It is quicker to look at only some of the paths."""
         if outcome.ending in ("invalid", "endless"):
@@ -128,7 +137,7 @@ class Corpus:
                 objectives.add(("function", call.function))
         if outcome.is_suspect and outcome.error:
             objectives.add(("bug", outcome.error[1]))
-        return frozenset(objectives)
+        return frozenset(each for each in objectives if each[0] == "edge" or not outcome.is_mocked)
 
     def _keep(self, entry: CorpusEntry) -> None:
         entry.objectives = self.objectives_of(entry.outcome)
@@ -221,7 +230,8 @@ class Corpus:
         is_new = not (features <= self._features and codes <= self._codes)
         if is_new:
             self._add_entry(entry, features, codes)
-            self._note_functions(outcome)
+            if not outcome.is_mocked:
+                self._note_functions(outcome)
         if is_new or any(progress == REACHED and index in self.unmet for index, progress in best.items()):
             self._keep(entry)
         for index, progress in best.items():

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from time import monotonic
 from types import CodeType
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, cast
 
 from pathwise import deadline, limits
 from pathwise.folders import ROOT
@@ -23,7 +23,7 @@ from pathwise.solver import audit
 from pathwise.solver.contract import Breach, Terms
 from pathwise.solver.effort import Effort, Work
 from pathwise.solver.errors import own_bug
-from pathwise.solver.focal import FocalFunction
+from pathwise.solver.focal import FocalFunction, Input
 from pathwise.solver.frameworks.entry import Entry
 from pathwise.solver.frameworks.script_run import OutOfInput
 from pathwise.solver.hermetic.isolator import Isolator
@@ -77,6 +77,7 @@ class Outcome:
     is_own_raise: bool = False
     """A `raise` or an `assert` of the user's made the exception."""
     failed_assert: bool = False
+    is_mocked: bool = False
     cut_by: Literal["steps", "depth", "clock"] | None = None
     obstacle: str | None = None
     """What kept an invalid input from the function."""
@@ -341,6 +342,7 @@ class Executor:
 
     def _run_once(self, value: Node, steps: int) -> Outcome:
         outcome = self._outcome = Outcome(guard=SideEffectGuard(counterpart=self.counterpart))
+        outcome.is_mocked = cast(Input, value.shape).is_mocked
         log, result, error = self.sites.log, None, None
         log.clear()
         self._remembered, self._awaited = None, None

@@ -3,14 +3,14 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 
 from pathwise.protocol import Search
 from pathwise.solver.contract import Condition
 from pathwise.solver.effort import Work
 from pathwise.solver.errors import RECOVERABLE
-from pathwise.solver.focal import ARGUMENTS
+from pathwise.solver.focal import ARGUMENTS, RECEIVER, Input
 from pathwise.solver.search.comparisons import Comparison
 from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import FIRST_CALLS, USUAL_STEPS, Executor, Outcome
@@ -49,7 +49,9 @@ _RECENT_ENTRIES = 8
 _ATTEMPTS_PER_ENDLESS, _ATTEMPTS_PER_ERROR = 10, 5
 """Such inputs are slow, so each counts as several."""
 _PARENT = shares(fresh=28, near_goal=34, near_branch=16)
-_CHANCE = SimpleNamespace(any_entry=0.5, splice=0.25, splice_only=0.7, cross=0.1, repair=0.4, assumed=0.4)
+_CHANCE = SimpleNamespace(
+    any_entry=0.5, splice=0.25, splice_only=0.7, cross=0.1, repair=0.4, assumed=0.4, known_set_up=0.6
+)
 
 
 class Explorer:
@@ -59,6 +61,7 @@ class Explorer:
     def __init__(self, executor: Executor, corpus: Corpus, request: Search) -> None:
         self.executor = executor
         self.corpus = corpus
+        self.shape = executor.focal.shape
         self.rng = Rng(request["seed"], executor.focal.constants)
         self.max_idle = request["stallLimit"]
         """How many inputs without any advance end the search. Odder inputs begin after a part of that."""
@@ -80,6 +83,9 @@ class Explorer:
         self.tried: set[Node] = set()
         self._assumed: list[CorpusEntry] = []
         """Some inputs that meet the assumptions, since chance seldom does."""
+        self._set_up: list[CorpusEntry] = []
+        """Some inputs that got as far as the function, kept while most fail in their set-up."""
+        self._failed_set_ups = 0
         self.cut = 0
         """How many of the valid inputs were cut off."""
 
@@ -127,6 +133,10 @@ class Explorer:
         elif self.unmet and outcome.ending != "invalid" and not is_repeat:
             self._assumed.append(CorpusEntry(value, self.rng.profile, outcome))
             del self._assumed[: len(self._assumed) > _MAX_ASSUMED]
+        self._failed_set_ups += bool(outcome.obstacle)
+        if self._failed_set_ups > self.valid and outcome.ending != "invalid" and not is_repeat:
+            self._set_up.append(CorpusEntry(value, self.rng.profile, outcome))
+            del self._set_up[: len(self._set_up) > _MAX_ASSUMED]
         self.first_obstacle = self.first_obstacle or outcome.obstacle
         if outcome.error and outcome.error[0] is NameError and outcome.ending == "crashed":
             self.undefined_name = str(outcome.error[2]).removeprefix("name ").removesuffix(" is not defined")
@@ -151,9 +161,7 @@ class Explorer:
             guesses = substitutions(
                 value, slots(value)[:MAX_SLOTS], self.executor.sites.operators[last[0] >> 1], last, rng
             )
-            guess = rng.pick(
-                [each for each in guesses if each != value] or [self.executor.focal.shape.mutate(value, rng)]
-            )
+            guess = rng.pick([each for each in guesses if each != value] or [value.shape.mutate(value, rng)])
             after = self.attempt(guess)
             if after and (not is_refused(after) or progress(after) >= progress(outcome)):
                 value, outcome = guess, after
@@ -190,21 +198,30 @@ class Explorer:
             corpus.entries if rng.chance(_CHANCE.any_entry) else corpus.entries[-_RECENT_ENTRIES:]
         )
 
+    def _fresh_input(self) -> Node:
+        rng = self.rng
+        rng.profile = rng.new_profile()
+        value: Node = self.shape.sample(rng)
+        if self._set_up and not self.shape.is_mocked and rng.chance(_CHANCE.known_set_up):
+            return value.with_part(RECEIVER, rng.pick(self._set_up).value.parts[RECEIVER])
+        return value
+
     def next_input(self, parent: CorpusEntry | None = None) -> Node:
-        rng, shape = self.rng, self.executor.focal.shape
+        rng, shape = self.rng, self.shape
         parent = parent or self._parent()
+        if parent and parent.outcome.obstacle and self._set_up and rng.chance(_CHANCE.known_set_up):
+            parent = rng.pick(self._set_up)
         rng.begin()
         if parent is None:
-            rng.profile = rng.new_profile()
-            return shape.sample(rng)  # type: ignore[no-any-return]
+            return self._fresh_input()
         rng.profile = parent.profile
-        value = parent.value
+        value = start = shape.lifted(parent.value)
         if rng.is_bold and rng.chance(_CHANCE.splice):
             value = splice(value, rng.pick(self.corpus.entries).value, rng)
-            if value is not parent.value and rng.chance(_CHANCE.splice_only):
+            if value is not start and rng.chance(_CHANCE.splice_only):
                 return value
         for _ in range(rng.pick((1, 1, 1, 2, 2, 3, 5))):
-            value = cross(value, rng) if rng.chance(_CHANCE.cross) else shape.mutate(value, rng)
+            value = cross(value, rng) if rng.chance(_CHANCE.cross) else value.shape.mutate(value, rng)
         return value
 
     def _round(self) -> Iterator[Node]:
@@ -257,10 +274,20 @@ class Explorer:
         self.rng.is_bold, self.rng.stalled = True, not self.is_strict
         self.executor.steps = max(self.executor.steps, USUAL_STEPS if self.is_strict else _STEPS_WHEN_STALLED)
 
+    @contextmanager
+    def mocking(self, shape: Input, work: float) -> Iterator[None]:
+        """Meanwhile it draws from that shape, and looks only for the function's own branches."""
+        self.corpus.keep_to_edges()
+        self.shape, self.max_work = shape, self.executor.effort.done + work
+        try:
+            yield
+        finally:
+            self.shape = self.executor.focal.shape
+
     def explore(self, share_of_time: float = 1) -> Iterator[None]:
         """Yields after each input, and ends when nothing is left, nothing more comes, or the work is done."""
         corpus, effort = self.corpus, self.executor.effort
-        advances, last_advance = 0, 0
+        advances, last_advance = corpus.advances, self.attempts
         idle_before_stall = min(self.max_idle // 4, _MAX_IDLE_BEFORE_STALL)
         while self.attempts - last_advance < self.max_idle:
             try:

@@ -15,6 +15,7 @@ from pathwise.solver.writing.script import Script
 
 _PUBLIC_PENALTY, _PRIVATE_PENALTY = 4, 12
 _RESAMPLE_CHANCE = 0.05
+_FEWEST_CHANCE = 0.25
 
 
 class MethodCall(Record):
@@ -109,7 +110,12 @@ class Instance(Linkable):
                     yield link.assigning
 
     def sample_alone(self, rng: Rng) -> Value:
-        return self.sample_object(rng, 2 * len(self.arguments.fields))
+        value = self.sample_object(rng, 2 * len(self.arguments.fields))
+        if self.arguments.is_plain or not rng.chance(_FEWEST_CHANCE):
+            return value
+        # Each further argument or step is one more that may be refused.
+        value = value.with_part(0, self.arguments.fewest(value.parts[0]))
+        return value.with_part(1, Node(value.parts[1].shape, ())) if _steps(value.parts) else value
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         if rng.chance(_RESAMPLE_CHANCE):

@@ -31,6 +31,16 @@ class Arguments(Record):
         is_example = self.examples and rng.chance(_EXAMPLE_CHANCE)
         return rng.pick(self.examples) if is_example else super().sample(rng)
 
+    def fewest(self, value: Node) -> Node:
+        """The same call with only the arguments that it needs."""
+        parts = list(value.parts)
+        for index, each in enumerate(self.parameters):
+            if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
+                parts[index] = self.fields[index].adopt({} if each.kind is each.VAR_KEYWORD else [])
+            elif each.default is not each.empty:
+                parts[index] = OMITTED
+        return value if any(part is UNFIT for part in parts) else Node(self, tuple(parts))
+
     def placed(self, parts: tuple[Value, ...]) -> Iterator[tuple[Parameter, Value, bool]]:
         """Each argument that is given, and whether it goes by keyword."""
         pairs = list(zip(self.parameters, parts, strict=True))

@@ -2,10 +2,11 @@
 
 import random
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from types import SimpleNamespace
+from typing import Self
 
 _MAX_FLOAT = 1e300
 _MAX_STRING = 60
@@ -87,6 +88,16 @@ class Rng:
     @property
     def objects_made(self) -> int:
         return _OBJECTS_PER_INPUT - self.room
+
+    def each_with_room[T](self, samplers: Iterable[Callable[[Self], T]]) -> tuple[T, ...]:
+        """Each may make as many objects as the first."""
+        room, made, parts = self.room, 0, []
+        for sample in samplers:
+            self.room = room
+            parts.append(sample(self))
+            made += room - self.room
+        self.room = room - made
+        return tuple(parts)
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability

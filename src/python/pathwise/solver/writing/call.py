@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from pathwise.solver.environment import EnvironmentVariable, Patch
+from pathwise.solver.environment import EnvironmentVariable, FrozenDate, Patch
 from pathwise.solver.focal import FocalFunction
 from pathwise.solver.frameworks.entry import Entry
 from pathwise.solver.hermetic.needs import write_isolation
@@ -47,6 +47,8 @@ class WrittenCall:
 
 
 def _is_unused(shape: object, outcome: Outcome) -> bool:
+    if isinstance(shape, Patch) and isinstance(shape.fields[0], FrozenDate):
+        return shape.fields[0] not in outcome.guard.used
     return isinstance(shape, Patch) and shape.is_call and shape not in outcome.guard.used
 
 

@@ -15,13 +15,18 @@ from pathwise.file_cache import remembered
 from pathwise.probes.nodes import hook
 from pathwise.solver.modules import compile_rewritten
 from pathwise.solver.writing.literals import is_inexact
-from pathwise.solver.writing.wider import unset, widen
+from pathwise.solver.writing.wider import nudge_each, unset, widen
 
 _OF_THE_FILE_SYSTEM = ("st_ino", "st_dev", "st_uid", "st_gid", "st_nlink", "st_blocks", "st_blksize")
 _SET_METHODS = ("union", "intersection", "difference", "symmetric_difference", "copy")
 _SET_OPERATORS = (ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub)
 _HOOK_BY_OPERATOR: dict[type, str] = {ast.Pow: "@nudge", **dict.fromkeys(_SET_OPERATORS, "@reorder")}
 _HOOK_BY_FUNCTION = {"hash": "@scramble", "id": "@scramble", "set": "@reorder", "frozenset": "@reorder"}
+_INEXACT_IN_NUMPY = "sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh exp log log2 log10 power".split()
+_HOOK_BY_NUMPY_FUNCTION = {
+    **dict.fromkeys(("empty", "empty_like"), "@unset"),
+    **dict.fromkeys(_INEXACT_IN_NUMPY, "@nudge_array"),
+}
 _HOOK_BY_ATTRIBUTE = {
     "st_mode": "@umask",
     "errno": "@errno",
@@ -94,8 +99,8 @@ class InjectNondeterminism(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         text = ast.unparse(node) if self.uses_arrays else ""
         if text and "int32" not in text and ast.unparse(node.func) not in _HOOK_BY_FUNCTION:
-            is_unset = ast.unparse(node.func).endswith(("empty", "empty_like"))
-            return ast.copy_location(hook("@unset" if is_unset else "@widen", self._wrap_call(node)), node)
+            name = _HOOK_BY_NUMPY_FUNCTION.get(ast.unparse(node.func).rpartition(".")[2], "@widen")
+            return ast.copy_location(hook(name, self._wrap_call(node)), node)
         return self._wrap_call(node)
 
     def _wrap_call(self, node: ast.Call) -> ast.expr:
@@ -184,6 +189,7 @@ def install_hooks() -> None:
         "umask": _umask,
         "errno": _renumber,
         "nudge": nudge,
+        "nudge_array": lambda value: nudge_each(value, nudge),
         "widen": widen,
         "unset": unset,
     }

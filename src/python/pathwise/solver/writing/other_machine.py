@@ -5,6 +5,7 @@ import array
 import cmath
 import locale
 import math
+import mimetypes
 import os
 import platform
 import re
@@ -33,6 +34,9 @@ _INEXACT = (
 )
 """The functions whose last digit depends on the maths library."""
 _DECOMPOSITIONS = ("svd", "eig", "eigh", "qr", "inv", "solve")
+_COMMON_TYPES = (
+    "text/plain text/html text/css image/png image/jpeg image/gif application/json application/pdf".split()
+)
 _THREAD = 0x7F3A_6E4B_8540
 _WIDER = str.maketrans("lLnNP", "qQqQQ")
 _UNAME = os.uname_result(("Linux", "elsewhere", "6.1.0", "#1 SMP", "x86_64"))
@@ -99,6 +103,11 @@ def _resized(status: Any) -> Any:
     return os.stat_result((*fields[:6], status.st_size + 64, *fields[7:]), more)
 
 
+def _retyped(guess: tuple[str | None, str | None]) -> tuple[str | None, str | None]:
+    """Each system has a table of media types, and they agree only on the commonest."""
+    return guess if guess[0] in _COMMON_TYPES else ("text/x-other", guess[1])
+
+
 def _patch_library(patch: pytest.MonkeyPatch) -> None:
     for module in (math, cmath):
         for name in filter(vars(module).__contains__, _INEXACT):
@@ -130,6 +139,8 @@ def _patch_library(patch: pytest.MonkeyPatch) -> None:
             "available_timezones",
             _changing_result(zones.available_timezones, lambda names: names | {"localtime"}),
         )
+    for name in ("guess_type", "guess_file_type"):
+        patch.setattr(mimetypes, name, _changing_result(getattr(mimetypes, name), _retyped))
     patch.setattr(sys, "getsizeof", _changing_result(sys.getsizeof, lambda size: size * 2))
     for name in ("getencoding", "getpreferredencoding"):
         patch.setattr(locale, name, _changing_result(getattr(locale, name), lambda _: "utf8"))

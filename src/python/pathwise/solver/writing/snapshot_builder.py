@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 import re
+import sys
 from typing import Any
 from unittest.mock import NonCallableMock
 
@@ -40,7 +41,9 @@ class SnapshotBuilder:
             self._objects.clear()
         if isinstance(value, NonCallableMock):
             return self._mock(value)
-        if is_stand_in(value) or depth > _MAX_DEPTH:
+        # pytest puts streams of its own in their place.
+        is_standard = any(value is each for each in (sys.stdin, sys.stdout, sys.stderr))
+        if is_stand_in(value) or is_standard or depth > _MAX_DEPTH:
             return Snapshot("opaque")
         for known in types_of(value):
             if known.snapshot and (shown := known.snapshot(value, self, depth)):

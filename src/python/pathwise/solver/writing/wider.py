@@ -44,6 +44,14 @@ def unsteady(function: Callable[..., Any], sign: Callable[[], int]) -> Callable[
     return wrapper
 
 
+def nudge_each(value: Any, nudge: Callable[[float], float]) -> Any:
+    """For the result of a function whose last digit depends on the processor."""
+    numpy = library("numpy")
+    if not (numpy and type(value) in (numpy.ndarray, numpy.float64) and value.dtype == numpy.float64):
+        return widen(value)
+    return numpy.array(list(map(nudge, value.ravel().tolist()))).reshape(value.shape)[()]
+
+
 def unset(value: Any) -> Any:
     """What `empty` gives holds whatever was in the memory."""
     value = widen(value)
