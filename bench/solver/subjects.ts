@@ -18,11 +18,27 @@ export const PACKAGES = {
 
 /** Projects that need nothing beyond the shelf, by the library that they are built on. */
 const USERS_OF_LIBRARIES: Record<string, Record<string, string>> = {
-  numpy: { nptdms: "nptdms==1.10.0", plyfile: "plyfile==1.1.2" },
-  pydantic: { pydantic_xml: "pydantic-xml==2.17.3", dydantic: "dydantic==0.0.8" },
-  requests: { slumber: "slumber==0.7.1", requests_mock: "requests-mock==1.12.1" },
-  click: { click_default_group: "click-default-group==1.2.4", click_man: "click-man==0.5.1" },
-  flask: { flask_classful: "flask-classful==0.16.0", flask_principal: "flask-principal==0.4.0" },
+  numpy: { emcee: "emcee==3.1.6", quantities: "quantities==0.17.0", cma: "cma==4.6.0" },
+  pydantic: {
+    pydantic_avro: "pydantic-avro==0.13.0",
+    flask_pydantic: "flask-pydantic==0.14.0",
+    sparkdantic: "sparkdantic==2.9.0",
+  },
+  requests: {
+    requests_file: "requests-file==3.0.1",
+    mailchimp3: "mailchimp3==3.0.21",
+    requests_futures: "requests-futures==1.1.0",
+  },
+  click: {
+    click_command_tree: "click-command-tree==1.2.0",
+    auto_click_auto: "auto-click-auto==0.1.6",
+    click_loglevel: "click-loglevel==0.7.0",
+  },
+  flask: {
+    flask_menu: "flask-menu==2.0.1",
+    flask_uploads: "flask-reuploaded==1.6.0",
+    flask_sitemap: "flask-sitemap==0.4.0",
+  },
 };
 const THEIR_DEPENDENCIES = [
   "werkzeug",

@@ -14,7 +14,9 @@ test("in a library, a branch that no real input reaches gets a test with mocks, 
   expect(text).toContain("link = object.__new__(Link)");
   expect(text).toContain('monkeypatch.setattr(Link, "is_up", ');
   expect(text).toContain("FakeView.prefix = ");
+  expect(text).toContain('monkeypatch.setattr(subject, "USES_TLS", True)');
   expect(text).toContain("admits(EVERYONE)");
+  expect(text).toMatch(/class Sample:\n(.*\n)? +\w+: list\[\w+\]/);
   expect(text).toMatch(/Headers\(\[.+\]\)\.has\(".*"\) is True/);
   expect(text).toMatch(/def test_greet\w+\(\):\n.*\n +assert greet\(.*\) == "Unlicensed"/);
   expect(text).not.toContain("Possible bug");
@@ -53,4 +55,9 @@ class Prompt:
   const { text } = await generated(source, BRIEFLY);
   expect(text).toContain('assert result.common == "image/png"');
   expect(text).not.toMatch(/TextIOWrapper|octet-stream/);
+});
+
+test("a call that takes hundreds of megabytes gets no test, and a note says why", async () => {
+  const { text, notes } = await generated("def f():\n    return len(bytes(300 * 2**20))\n", BRIEFLY);
+  expect([text, notes]).toEqual(["", [expect.stringContaining("takes over 256 MB of memory")]]);
 });

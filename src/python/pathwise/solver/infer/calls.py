@@ -32,7 +32,7 @@ _COMMON_ATTRIBUTES = ["__class__", "__doc__", "real", "upper", "append"]
 _MOMENTS = (datetime(2024, 1, 31, 12, 30), datetime(2024, 6, 1, 12, 30))
 _URLS = (
     "https://example.com/a/b?x=1&y=2#top",
-    "http://ann:pw@example.org:8080/",
+    "http://ann:pw@example.org:80/",
     "/a?x=",
     "//example.com:port",
 )
@@ -41,6 +41,7 @@ _TEXTS_BY_PARSER = {
     **dict.fromkeys(("parse_qs", "parse_qsl"), ("x=1&y=2", "x=1", "x=1&x=")),
     **dict.fromkeys(("b64decode", "urlsafe_b64decode"), ("YTpi", "YQ==")),
 }
+_READS_FIELDS = (("get_type_hints", "typing"), ("fields", "dataclasses"), ("is_dataclass", "dataclasses"))
 _SPLITS = frozenset("split rsplit splitlines partition rpartition".split())
 _TAKES_FRAGMENT = _SPLITS | frozenset(
     "startswith endswith find rfind index count replace strip lstrip rstrip removeprefix removesuffix".split()
@@ -138,6 +139,11 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
     elif callee is issubclass:
         for argument in arguments:
             argument.vote(type)
+        reader.analysis.bases |= dict.fromkeys(classes_in(map(reader.real, node.args[1:])))
+    elif name in ("get_origin", "get_args") and home in ("typing", "typing_extensions"):
+        first.derivations[Derivation.TYPE_ARGUMENTS].flows += [result] * (name == "get_args")
+    elif (name, home) in _READS_FIELDS:
+        first.vote(type).derivations[Derivation.TYPE_HINTS].flows.append(result)
     elif callee is cast and len(arguments) == 2:
         return arguments[1]
     elif (callee is hasattr or callee is getattr) and len(arguments) > 1:
@@ -193,6 +199,9 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
     elif name in _TAKES_PATH and home in ("os", "posix", "genericpath", "posixpath", "shutil"):
         first.vote("path", weight=Weight.CERTAIN)
     elif name in _TEXTS_BY_PARSER and home in ("urllib.parse", "base64"):
+        match node.args:
+            case [ast.Call(ast.Name("str"), [text]), *_]:
+                first = reader.use(text)
         first.vote(str, weight=Weight.CERTAIN).constants += _TEXTS_BY_PARSER[name]
     elif home in ("posixpath", "textwrap", "urllib.parse") or callee is inspect.cleandoc:
         return first.vote(str, weight=Weight.STRONG)
@@ -254,16 +263,18 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     return result
 
 
-def read_library_signature(callee: Any, arguments: list[Usage]) -> None:
+def _read_library_signature(callee: Any, arguments: list[Usage], is_given_self: bool) -> None:
     """A package's annotations say which of its own objects it takes, as `click.Context(command)` does."""
     home = str(getattr(callee, "__module__", "")).partition(".")[0]
-    is_class = isinstance(callee, type)
-    function = plain_function(inspect.getattr_static(callee, "__init__") if is_class else callee)
+    function = plain_function(
+        inspect.getattr_static(callee, "__init__") if isinstance(callee, type) else callee
+    )
     if not (function and library(home)):
         return
     annotations = annotationlib.get_annotations(function, format=annotationlib.Format.STRING)
-    code = function.__code__
-    for argument, name in zip(arguments, code.co_varnames[is_class : code.co_argcount], strict=False):
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    is_bound = names[:1] in (("self",), ("cls",)) and not is_given_self
+    for argument, name in zip(arguments, names[is_bound:], strict=False):
         declared = resolve(annotations.get(name, Any), function.__globals__)
         if isinstance(declared, type) and declared.__module__.startswith(home):
             argument.annotations.append((declared, function.__globals__))
@@ -275,7 +286,8 @@ def read_call(reader: Reader, node: ast.Call) -> Usage:
         reader.use(keyword.value)
     # A class's `None` stands in for what an object is given later.
     callee = UNKNOWN if (real := reader.real(node.func)) is None or type(real) is str else real
-    read_library_signature(callee, arguments)
+    is_given_self = any(ast.unparse(each) == reader.self_name for each in node.args[:1])
+    _read_library_signature(callee, arguments, is_given_self and not isinstance(callee, type))
     result = (
         _call_of_user_code(reader, node, callee, arguments)
         or _regex_call(reader, node, arguments)

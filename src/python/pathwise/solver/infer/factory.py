@@ -5,7 +5,7 @@ import inspect
 import typing
 from contextlib import nullcontext
 from functools import cache
-from types import NoneType
+from types import FunctionType, NoneType
 from typing import Any, get_args, get_origin
 
 from pathwise.solver.infer import signatures
@@ -106,7 +106,7 @@ class ShapeFactory:
         for text, names in view.gather(lambda usage: usage.annotations):
             if resolve(text, names) is not Any:
                 return self.shape(text, view, context._replace(names=names))
-        if not view.attributes() and not view.votes.keys() - {"tested", NoneType}:
+        if not view.attributes() and not view.votes.keys() - {"tested", "subscripted", NoneType}:
             # What is only compared with an object is most likely such an object too.
             peers = View(view.gather(lambda usage: usage.peers))
             view |= peers if links_of(peers)[1] else View()
@@ -137,7 +137,9 @@ class ShapeFactory:
         # The uses of a key may flow back into those of its parts, so this must end at some depth.
         if context.hashable and context.depth < _DEEP and view.gather(lambda usage: usage.lengths):
             options.insert(0, (self.of_type(tuple, (), view, context), _CERTAIN_WEIGHT))
-        sentinels = [each for each in view.constants if isinstance(each, type) or type(each) is object]
+        sentinels = [
+            each for each in view.constants if isinstance(each, type) or type(each) in (object, FunctionType)
+        ]
         guess = OneOf(options + [(ByName(each), 1) for each in sentinels if not context.json_only])
         guess.is_guessed = True
         return guess

@@ -34,7 +34,7 @@ def read_subscript(reader: Reader, value: ast.expr, index: ast.expr) -> Usage:
     if type(key) is int:
         return usage.vote(list, "iterable").keys[key]
     if isinstance(key, str):
-        return usage.vote(dict, weight=Weight.VERY_STRONG).keys[key]
+        return usage.vote(dict, weight=Weight.VERY_STRONG).keys[key].vote("subscripted")
     position = reader.use(index)
     if isinstance(table, dict):
         reader.offer(position, table)

@@ -61,6 +61,8 @@ class UsageAnalysis:
         self.calls: dict[ast.AST, SeenCall] = {}
         self.shared: dict[tuple[str | None, str], Usage] = defaultdict(Usage)
         """By module and name, the objects that a module holds, such as a connection or a registry."""
+        self.bases: dict[type, None] = {}
+        """The classes that `issubclass` asks about."""
         self.nesting = 0
 
     def calls_in(self, definition: Definition, method: str) -> list[SeenCall]:

@@ -28,6 +28,8 @@ class Derivation:
     OPENED = "the file that it names"
     AS_PATH = "the Path made from it"
     COPIED = "a collection of the same elements"
+    TYPE_ARGUMENTS = "what `typing.get_args` gives"
+    TYPE_HINTS = "the annotations of its fields"
     PIECES = "the list that it splits into"
 
 

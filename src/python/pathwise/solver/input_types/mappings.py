@@ -2,8 +2,8 @@
 
 import typing
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Hashable, Mapping, MutableMapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Mapping, MutableMapping, Sequence
+from typing import TYPE_CHECKING, Any, cast
 
 from pathwise.solver.infer.sources import has_own_equality
 from pathwise.solver.infer.usage import Derivation, View, Weight
@@ -36,6 +36,7 @@ NO_OTHER_KEYS_CHANCE = 0.9
 
 _MAX_OTHER_KEYS = 5
 _GRAPH_CHANCE = 0.6
+_FEW_KEYS = 2
 _MANY_KEYS = 8
 """Where the code reads this many, most are better left out."""
 _ANY_KEY_CLASS = '''class {name}:
@@ -81,6 +82,9 @@ class Dictionary(Record):
     are_options = False
     """They are keywords, which often rule each other out, so an input has few as often as many."""
 
+    needed: Sequence[Hashable] = ()
+    """The keys whose absence raises. Chance would seldom give all of many."""
+
     def __init__(self, known: dict[Hashable, Shape], key: Shape, item: Shape, kind: Any = dict) -> None:
         self.others = Entries(TupleOf([key, item]))
         self.others.empty_chance = NO_OTHER_KEYS_CHANCE if known else 0.0
@@ -94,6 +98,10 @@ class Dictionary(Record):
             value = self.sample_object(rng, 0)
             for index in range(len(self.keys)) if self.are_options else ():
                 value = value if rng.chance(rng.profile.taste) else value.with_part(index, OMITTED)
+            for key in self.needed if len(self.needed) > _FEW_KEYS and rng.regular() else ():
+                index = self.keys.index(key)
+                if value.parts[index] is OMITTED:
+                    value = value.with_part(index, cast(OneOf, self.fields[index]).options[-1].sample(rng))
             return value
         value = super().sample(rng)
         return _as_graph(value, rng) if rng.chance(_GRAPH_CHANCE) else value
@@ -186,7 +194,9 @@ def mapping_shape(request: ShapeRequest) -> Dictionary:
         key_type = str
     key_shape = factory.shape(key_type, key_view, context.inside(in_sequence=True, hashable=True))
     item_shape = factory.shape(item_type, item_view, context.inside(in_sequence=True))
-    return Dictionary(known, key_shape, item_shape, kind if kind in (OrderedDict, Counter) else dict)
+    table = Dictionary(known, key_shape, item_shape, kind if kind in (OrderedDict, Counter) else dict)
+    table.needed = [key for key in known if key in used and used[key].votes["subscripted"]]
+    return table
 
 
 def _snapshot(value: dict[Any, Any], builder: SnapshotBuilder, depth: int) -> Snapshot:

@@ -10,6 +10,7 @@ from pathwise.solver.infer.context import resolve
 from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.infer.usage import Derivation, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
+from pathwise.solver.input_types.reflection import defined_classes, hint_shape
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Lazy, OneOf, Shape, one_of
 from pathwise.solver.shapes.doubles import Identity, failure_of
 from pathwise.solver.shapes.linked import Linkable
@@ -71,17 +72,25 @@ def _exception_shape(request: ShapeRequest) -> Shape:
 
 
 def _class_shape(request: ShapeRequest) -> Shape:
-    base = next(iter(request.arguments), None)
-    family = request.factory.family_of(base) if isinstance(base, type) else []
+    bound = resolve(next(iter(request.arguments), Any), request.context.names)
+    base = bound if isinstance(bound, type) and bound is not Any else None
+    family = request.factory.family_of(base) if base else []
     unrelated = [int, str, object, *request.factory.classes[:_MAX_UNRELATED_CLASSES]]
-    return one_of([(ByName(each), 1) for each in family or unrelated])
+    options = [
+        (one_of([(ByName(each), 1) for each in family or unrelated]), 2.0),
+        *defined_classes(request, base),
+    ]
+    if request.view.derivation(Derivation.TYPE_ARGUMENTS).usages:
+        options.append((hint_shape(request), 4))
+    return OneOf(options)
 
 
 def _callable_shape(request: ShapeRequest) -> Shape:
     factory, _, arguments, view, context = request
     returns = arguments[-1] if arguments else Any
     identity = Identity(), 1 if resolve(returns, context.names) is Any else LAST_RESORT
-    return OneOf([identity, (factory.stub(view, context, returns, is_plain=True), 2)])
+    named = [(ByName(each), 1) for each in view.constants if inspect.isfunction(each)]
+    return OneOf([identity, (factory.stub(view, context, returns, is_plain=True), 2), *named])
 
 
 NONE = InputType(

@@ -24,6 +24,13 @@ _NEVER_MOCKED = frozenset((*sys.stdlib_module_names, "numpy", "pandas", "pathwis
 """Their real answers are easy to come by, and pytest itself may need them."""
 
 
+_REFLECTION = frozenset(
+    "typing.get_type_hints inspect.signature inspect.getmembers inspect.getfullargspec difflib.get_close_matches "
+    "importlib.metadata.entry_points importlib.metadata.version pkgutil.iter_modules".split()
+)
+"""These are mocked all the same, since they answer about things that no input can be."""
+
+
 def stub_for(factory: ShapeFactory, calls: list[SeenCall], context: Context) -> Shape:
     use = Usage(failures=[each for call in calls for each in call.caught])
     use.derivations[Derivation.RETURNED].flows += [call.result for call in calls]
@@ -38,7 +45,11 @@ def _may_be_mocked(callee: object) -> bool:
     is_code = inspect.isroutine(callee) or (
         isinstance(callee, type) and not issubclass(callee, BaseException)
     )
-    return is_code and str(getattr(callee, "__module__", "builtins")).partition(".")[0] not in _NEVER_MOCKED
+    home = getattr(callee, "__module__", None) or "builtins"
+    return is_code and (
+        home.partition(".")[0] not in _NEVER_MOCKED
+        or f"{home}.{getattr(callee, '__name__', '')}" in _REFLECTION
+    )
 
 
 def _place_of(function: ast.expr, module: ModuleType, owner: Any) -> Place | None:

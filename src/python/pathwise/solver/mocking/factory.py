@@ -52,12 +52,5 @@ class MockingFactory(ShapeFactory):
         ]
         if names and not any(all(hasattr(kind, name) for name in names) for kind in _CONTAINERS):
             options.append((Lazy(partial(self.namespace, view, context)), 2))
-        return _Impartial([(usual, 2), *options]) if options else usual
-
-
-class _Impartial(OneOf):
-    """A double is as likely deep in an input as at its top, since the code fails without it."""
-
-    def __init__(self, options: list[tuple[Shape, float]]) -> None:
-        super().__init__(options)
-        self.flat = self.usual
+        # The code fails without the double, however deep it lies.
+        return OneOf([(usual, 2), *options], is_impartial=True) if options else usual

@@ -7,6 +7,7 @@ from pathwise.solver.infer.signatures import arguments_shape, views_of
 from pathwise.solver.mocking.callees import callee_patches, shared_patches
 from pathwise.solver.mocking.factory import MockingFactory
 from pathwise.solver.mocking.receiver import MockedReceiver
+from pathwise.solver.mocking.settings import setting_patches
 from pathwise.solver.shapes.base import OMITTED, Node, OneOf, Record
 from pathwise.solver.shapes.objects import Arguments
 from pathwise.syntax import room_for_deep_trees
@@ -20,7 +21,11 @@ class MockedInput(Input):
         factory = MockingFactory(focal.factory.analysis, focal.factory.classes, focal.outermost)
         environment, receiver, arguments, follow_ups, actions = focal.shape.fields
         assert isinstance(environment, Record) and isinstance(arguments, Arguments)
-        patches = [*callee_patches(factory, focal, module), *shared_patches(factory, focal, module)]
+        patches = [
+            *callee_patches(factory, focal, module),
+            *shared_patches(factory, focal, module),
+            *setting_patches(focal, module),
+        ]
         member = vars(focal.owner)[focal.name]
         if isinstance(focal.owner, type) and not isinstance(member, staticmethod):
             mocked = MockedReceiver(factory, focal.owner, focal.outermost, vars(module))

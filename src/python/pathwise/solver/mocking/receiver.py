@@ -10,10 +10,12 @@ from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of, plain_function
 from pathwise.solver.infer.usage import Usage, View
+from pathwise.solver.input_types.base import ShapeRequest
+from pathwise.solver.input_types.reflection import FIELD_NAMES, DefinedClass, hint_shape, is_model
 from pathwise.solver.mocking.callees import stub_for
 from pathwise.solver.mocking.factory import MockingFactory, can_be_blank, is_computed
-from pathwise.solver.shapes.arranged import Arranged, Blank, Override
-from pathwise.solver.shapes.base import Shape, one_of
+from pathwise.solver.shapes.arranged import Arranged, Blank, Called, Override
+from pathwise.solver.shapes.base import Exactly, Shape, any_of, one_of
 from pathwise.solver.shapes.subclasses import ClassOf
 from pathwise.trees import Definition
 
@@ -79,6 +81,7 @@ class MockedReceiver:
         self.properties: list[Shape] = []
         """They can only be replaced on the class."""
         uses = View(factory.analysis.selves[each] for each in cls.__mro__).attributes()
+        self._field_use = uses.get("__dict__", View()).items()
         annotations, direct = _annotations(cls), set(_reads(definition))
         for name in _reached(cls, definition):
             stored, context = _stored_as(cls, name), Context(names, name)
@@ -104,12 +107,25 @@ class MockedReceiver:
 
     def of_object(self, usual: Shape) -> Shape:
         options: list[tuple[Shape, float]] = [(Arranged(self.cls, usual, self._overrides()), 1)]
+        if is_model(self.cls):
+            options.append((self._of_model(), 2))
         if can_be_blank(self.cls):
             lacking = {name: shape for name, shape in self.data.items() if not hasattr(self.cls, name)}
             options.append((Arranged(self.cls, Blank(self.cls), self._overrides() | lacking), 1))
         return one_of(options)
 
+    def _model(self, has_default: Shape) -> DefinedClass:
+        hint = hint_shape(ShapeRequest(self.factory, type, (), View(), Context({})))
+        return DefinedClass(self.cls, hint, has_default)
+
+    def _of_model(self) -> Shape:
+        """A base class of models has no fields, so the test gives a subclass some, with any values."""
+        value = self.factory.guessed(self._field_use, Context({}, depth=1))
+        fields = {name: Override(value) for name in FIELD_NAMES}
+        return Arranged(self.cls, Called([self._model(Exactly(True))]), self._overrides() | fields)
+
     def of_class(self) -> Shape:
         """A subclass that the test defines, so that nothing is set on the class itself."""
         heir = ClassOf(self.factory.subclass(self.cls, View()))
-        return Arranged(self.cls, heir, self._overrides(), is_class=True)
+        options: list[tuple[Shape, float]] = [(Arranged(self.cls, heir, self._overrides(), is_class=True), 1)]
+        return one_of([*options, (self._model(any_of(False, True)), 1)] if is_model(self.cls) else options)

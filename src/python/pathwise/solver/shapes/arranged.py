@@ -39,6 +39,16 @@ class Blank(Record):
         return f"object.__new__({script.name_of(self.cls)})"
 
 
+class Called(Record):
+    """An object of the class that its one part gives, made with no arguments."""
+
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return build(parts[0], guard)()
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return f"{script.write(parts[0])}()"
+
+
 class Arranged(Record):
     """Its first part is an object or a class, and the others are attributes that are then set on it."""
 

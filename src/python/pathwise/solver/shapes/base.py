@@ -162,11 +162,12 @@ class OneOf(Shape):
     is_guessed = False
     """Nothing in the code says that the value is of one of these types."""
 
-    def __init__(self, options: Sequence[tuple[Shape, float]]) -> None:
+    def __init__(self, options: Sequence[tuple[Shape, float]], is_impartial: bool = False) -> None:
+        """Deep in an input it prefers the options that hold no others, unless it is impartial."""
         self.options = [shape for shape, _ in options]
         self.usual = [shape for shape, weight in options for _ in range(round(weight * 2))] or self.options
         self.is_flat = all(shape.is_flat for shape in self.options)
-        self.flat = [shape for shape in self.usual if shape.is_flat] or self.usual
+        self.flat = [shape for shape in self.usual if shape.is_flat and not is_impartial] or self.usual
 
     def sample(self, rng: Rng) -> Value:
         if not self.is_flat and (

@@ -3,7 +3,9 @@
 import os
 import re
 import sys
-from contextlib import nullcontext
+import tracemalloc
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -31,6 +33,7 @@ from pathwise.syntax import room_for_deep_trees
 from pathwise.threads.scheduler import Scheduler
 
 _SECONDS = 2
+_MAX_MEGABYTES = 256
 _FOLDERS = [f"{SCRATCH}/{name}" for name in ("runs/first", "runs/a.b/c/test_second0", "pytest-of-Ann-0")]
 """Each run has its own `tmp_path`, so that nothing is asserted of its name or its depth."""
 _MAY_BE_UNORDERED = re.compile(r"[sS]et\b|\{|\.keys\(\)")
@@ -73,6 +76,19 @@ class NotIsolated(Exception):
     """The lines of a test do not keep it from the machine. The message follows "the code"."""
 
 
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    """A made-up size can take gigabytes, which are quick to get here and may not be at home."""
+    tracemalloc.start()
+    try:
+        yield
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    if peak > _MAX_MEGABYTES * 2**20:
+        raise NotIsolated(f"takes over {_MAX_MEGABYTES} MB of memory")
+
+
 class DryRunner:
     """Runs a test against the source as written, and then as if on other machines."""
 
@@ -104,7 +120,9 @@ class DryRunner:
         if self._was_refused or (self._has_used_files and "scratch_folders" not in script.fixtures):
             self._import_afresh()
         with self.isolator.plain.active():
-            runs = [self.run(script, call, 0, folder) for folder in _FOLDERS[:2]]
+            runs = [self.run(script, call, 0, _FOLDERS[0])]
+            with _within_memory():
+                runs.append(self.run(script, call, 0, _FOLDERS[1]))
             if self._has_started_threads:
                 runs += under_other_schedules(partial(self.run, script, call, 0, _FOLDERS[0]))
         with self.isolator.perturbed.active():
