@@ -11,15 +11,22 @@ export interface Site {
 /** It tells a channel that its runtime is still on its way, so that a slow line is not taken for a hang. */
 export const STILL_LOADING = { kind: "event", text: "" };
 
+/** A worker reads the blob when it needs the file again. WebKit lets no worker without an origin do so, hence the bytes. */
+export interface PackedFile {
+  blob: Blob;
+  bytes?: ArrayBuffer;
+}
+
 async function downloadRuntime(
   site: Site,
   onProgress: () => void,
-): Promise<{ worker?: string; files: Record<string, ArrayBuffer> }> {
+): Promise<{ worker?: string; files: Record<string, Required<PackedFile>> }> {
   const [worker, ...packed] = await site.download("Python", onProgress);
-  // WebKit lets no worker without an origin read a blob.
-  const entries = packed.map(async (blob, index) => [RUNTIME_FILES[index], await blob.arrayBuffer()]);
-  const files: Record<string, ArrayBuffer> = Object.fromEntries(await Promise.all(entries));
-  return { worker: await worker?.text(), files };
+  const entries = packed.map(async (blob, index) => [
+    RUNTIME_FILES[index],
+    { blob, bytes: await blob.arrayBuffer() },
+  ]);
+  return { worker: await worker?.text(), files: Object.fromEntries(await Promise.all(entries)) };
 }
 
 /**
@@ -45,7 +52,8 @@ export function browserHost(site: Site): RuntimeHost {
       .then(([payload]) => {
         const inner = frame.contentWindow?.frames[0];
         if (!inner) throw new Error("the sandbox's frame did not load.");
-        inner.postMessage(payload, "*", [port2, alarm.port2, ...Object.values(payload.files)]);
+        const buffers = Object.values(payload.files).map(({ bytes }) => bytes);
+        inner.postMessage(payload, "*", [port2, alarm.port2, ...buffers]);
       })
       .catch((error: Error) => {
         receive({ kind: "crashed", text: `${error.message} Check the connection and try again.` });
