@@ -61,3 +61,19 @@ test("a call that takes hundreds of megabytes gets no test, and a note says why"
   const { text, notes } = await generated("def f():\n    return len(bytes(300 * 2**20))\n", BRIEFLY);
   expect([text, notes]).toEqual(["", [expect.stringContaining("takes over 256 MB of memory")]]);
 });
+
+test("neither a limit nor a member of an enum is changed to reach a branch", async () => {
+  const source = `import enum
+__all__, LIMIT = ["Size"], 5
+class Size(enum.Enum):
+    SMALL = 1
+    def is_big(self): return False
+    def fits(self, n: int):
+        if self.is_big() or LIMIT < n < 3:
+            return "never"
+        return "no"
+`;
+  const { text } = await generated(source, { ...BRIEFLY, only: "Size.fits" });
+  expect(text).toContain('== "no"');
+  expect(text).not.toContain('== "never"');
+});

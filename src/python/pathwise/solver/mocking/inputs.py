@@ -1,5 +1,6 @@
 """The shape of a whole input in which anything but the focal function may be replaced."""
 
+from enum import Enum
 from types import ModuleType
 
 from pathwise.solver.focal import FocalFunction, Input
@@ -27,7 +28,9 @@ class MockedInput(Input):
             *setting_patches(focal, module),
         ]
         member = vars(focal.owner)[focal.name]
-        if isinstance(focal.owner, type) and not isinstance(member, staticmethod):
+        # What is set on an enum's member would outlast the test.
+        is_class = isinstance(focal.owner, type) and not issubclass(focal.owner, Enum)
+        if is_class and not isinstance(member, staticmethod):
             mocked = MockedReceiver(factory, focal.owner, focal.outermost, vars(module))
             if isinstance(member, classmethod):
                 receiver = OneOf([(receiver, 0.5), (mocked.of_class(), 2)])

@@ -3,13 +3,14 @@
 import ast
 import inspect
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from pathwise.solver.environment import Patch
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of, plain_function
-from pathwise.solver.infer.usage import Usage, View
+from pathwise.solver.infer.usage import Usage, View, Weight
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.reflection import FIELD_NAMES, DefinedClass, hint_shape, is_model
 from pathwise.solver.mocking.callees import stub_for
@@ -56,7 +57,7 @@ def _reached(cls: type, definition: Definition) -> list[str]:
 
 
 def _annotations(cls: type) -> dict[str, Any]:
-    """By attribute: those of properties, of the class's body, and of the parameters that the constructor keeps."""
+    """By attribute: those of properties, of a dataclass's fields, and of the parameters that the constructor keeps."""
     found: dict[str, Any] = {}
     if constructor := _code_of(cls, "__init__"):
         declared = {each.name: each.annotation for each in parameters_of(constructor)}
@@ -80,22 +81,21 @@ class MockedReceiver:
         self.methods: dict[str, Shape] = {}
         self.properties: list[Shape] = []
         """They can only be replaced on the class."""
-        uses = View(factory.analysis.selves[each] for each in cls.__mro__).attributes()
-        self._field_use = uses.get("__dict__", View()).items()
+        self._uses = View(factory.analysis.selves[each] for each in cls.__mro__).attributes()
         annotations, direct = _annotations(cls), set(_reads(definition))
         for name in _reached(cls, definition):
             stored, context = _stored_as(cls, name), Context(names, name)
             member = inspect.getattr_static(cls, stored, None)
             if name in ("__class__", "__dict__", definition.name):
                 continue
-            if inspect.isroutine(member) and not hasattr(member, "attrname"):
+            if inspect.isroutine(member) and not isinstance(member, cached_property):
                 calls = factory.analysis.calls_in(definition, name)
                 if name in direct and calls:
                     self.methods[stored] = Override(stub_for(factory, calls, context))
                 continue
-            view = uses.get(name, View())
+            view = self._uses.get(name, View())
             if type(member) in (bool, int, float, str, list, dict):
-                view |= View([Usage().vote(type(member), weight=4)])
+                view |= View([Usage().vote(type(member), weight=Weight.VERY_STRONG)])
             shape = factory.member(view, context, annotations.get(name, Any))
             if not is_computed(cls, stored):
                 self.data[stored] = shape
@@ -120,7 +120,7 @@ class MockedReceiver:
 
     def _of_model(self) -> Shape:
         """A base class of models has no fields, so the test gives a subclass some, with any values."""
-        value = self.factory.guessed(self._field_use, Context({}, depth=1))
+        value = self.factory.guessed(self._uses.get("__dict__", View()).items(), Context({}, depth=1))
         fields = {name: Override(value) for name in FIELD_NAMES}
         return Arranged(self.cls, Called([self._model(Exactly(True))]), self._overrides() | fields)
 

@@ -1,17 +1,16 @@
-"""Other values for the constants of a module that the focal function decides on."""
+"""Other values for the settings of a module that the focal function decides on."""
 
 import ast
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import resolve_name
-from types import ModuleType, NoneType
+from types import ModuleType
 
 from pathwise.solver.environment import Patch
 from pathwise.solver.focal import FocalFunction
 from pathwise.solver.infer.external import Place
 from pathwise.solver.infer.sources import look_up, path_of
-from pathwise.solver.input_types.numbers import Int
 from pathwise.solver.shapes.arranged import Override
 from pathwise.solver.shapes.base import Shape, any_of
 
@@ -42,11 +41,10 @@ def _decided_on(focal: FocalFunction, module: ModuleType) -> Iterator[Place]:
 
 
 def _others(value: object) -> Shape | None:
+    """For a switch, or a value that is not yet set. A limit or a name is a part of the code, and stays."""
     if type(value) is bool:
         return any_of(not value)
-    if type(value) in (str, NoneType):
-        return any_of("a", "" if value else 1)
-    return Int() if type(value) is int else None
+    return any_of("a", 1) if value is None or (type(value) is str and not value) else None
 
 
 def setting_patches(focal: FocalFunction, module: ModuleType) -> Iterator[Shape]:
