@@ -58,7 +58,7 @@ class Subscripted(Record):
 @cache
 def _defined(base: type, is_dataclass: bool, hints: tuple[Any, ...], defaults: tuple[str, ...]) -> Any:
     """A model takes milliseconds to define."""
-    members = {"__module__": "tests", "__annotations__": dict(hints), **dict.fromkeys(defaults)}
+    members = {"__module__": "builtins", "__annotations__": dict(hints), **dict.fromkeys(defaults)}
     cls = type(base)("Sample", (base,), members)
     return dataclasses.dataclass(cls, kw_only=True) if is_dataclass else cls
 
