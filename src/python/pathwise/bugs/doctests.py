@@ -172,10 +172,6 @@ def _test_of(script: Script, example: doctest.Example) -> WrittenTest | None:
     return assemble(script, lines, "does_as_its_docstring_shows")
 
 
-def _is_refusal(got: Got) -> bool:
-    return not isinstance(got, str) and is_user_class(type(got))
-
-
 def _follows_examples(executor: Executor) -> bool:
     """doctest runs a library's docstrings in one process, so this one may rest on what another has registered."""
     before = executor.project.text.split("\n")[: executor.focal.line]
@@ -200,7 +196,8 @@ def wrong_examples(executor: Executor) -> list[Counterexample]:
     found: list[Counterexample] = []
     earlier: list[str] = []
     for example, *gots in zip(examples, *runs, strict=False):
-        if _is_refusal(gots[0]) and not _expected_error(example) and _follows_examples(executor):
+        is_refusal = is_user_class(type(gots[0]))
+        if is_refusal and not _expected_error(example) and _follows_examples(executor):
             break
         if len(set(map(_shown, gots))) == 1 and _is_wrong(example, gots[0]):
             sources, call = [*earlier, example.source], example.source.strip()

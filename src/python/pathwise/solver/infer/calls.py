@@ -266,10 +266,10 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
 def _read_library_signature(callee: Any, arguments: list[Usage], is_given_self: bool) -> None:
     """A package's annotations say which of its own objects it takes, as `click.Context(command)` does."""
     home = str(getattr(callee, "__module__", "")).partition(".")[0]
-    function = plain_function(
-        inspect.getattr_static(callee, "__init__") if isinstance(callee, type) else callee
-    )
-    if not (function and library(home)):
+    if not library(home):
+        return
+    code = inspect.getattr_static(callee, "__init__") if isinstance(callee, type) else callee
+    if not (function := plain_function(code)):
         return
     annotations = annotationlib.get_annotations(function, format=annotationlib.Format.STRING)
     names = function.__code__.co_varnames[: function.__code__.co_argcount]

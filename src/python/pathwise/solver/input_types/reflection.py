@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pathwise.packages.site import library
 from pathwise.solver.infer.usage import Derivation, View, Weight
-from pathwise.solver.input_types.base import InputType, ShapeRequest
+from pathwise.solver.input_types.base import InputType, ShapeRequest, instances_of
 from pathwise.solver.shapes.base import (
     LAST_RESORT,
     OMITTED,
@@ -18,6 +18,7 @@ from pathwise.solver.shapes.base import (
     Record,
     Shape,
     Value,
+    any_of,
     build,
     optional,
 )
@@ -117,11 +118,7 @@ class DefinedClass(Record):
 
 
 def is_model(cls: object) -> bool:
-    return bool(home := library("pydantic")) and isinstance(cls, type) and issubclass(cls, home.BaseModel)
-
-
-def _truth() -> Shape:
-    return OneOf([(Exactly(False), 1), (Exactly(True), 1)])
+    return isinstance(cls, type) and instances_of("pydantic", "BaseModel")(cls)
 
 
 def hint_shape(request: ShapeRequest) -> Shape:
@@ -131,7 +128,7 @@ def hint_shape(request: ShapeRequest) -> Shape:
     asked = [each for each in (view | inner).constants if isinstance(each, type) and each is not NoneType]
     named = [(ByName(each), 1.0) for each in dict.fromkeys((*_PLAIN, *asked, *factory.analysis.bases))]
     models = [each for each in factory.analysis.bases if is_model(each)]
-    named += [(DefinedClass(each, ByName(int), _truth()), 1) for each in models]  # type: ignore[misc]
+    named += [(DefinedClass(each, ByName(int), any_of(False, True)), 1) for each in models]  # type: ignore[misc]
     plain = OneOf(named)
     metadata = Lazy(partial(factory.guessed, inner, context.inside()))
     generics = [
@@ -163,7 +160,7 @@ def defined_classes(request: ShapeRequest, base: type | None) -> list[tuple[Shap
         base = library("pydantic").BaseModel
     weight = 2 if names or hints.usages or is_model(base) else LAST_RESORT
     kinds = [False] if base else [False, True]
-    return [(DefinedClass(base or object, hint, _truth(), each), weight) for each in kinds]
+    return [(DefinedClass(base or object, hint, any_of(False, True), each), weight) for each in kinds]
 
 
 def _evidence(view: View) -> float:
