@@ -22,12 +22,13 @@ function copyFromPackage(name: string, files: string[], target: string): void {
 }
 
 /** Bytecode must come from the very interpreter that will load it. */
-async function precompile(entry: string, input: string, env = {}): Promise<void> {
+async function precompile(entry: string, env = {}): Promise<void> {
   const pyodide = await loadPyodide({ stdout: () => {}, env });
-  pyodide.mountNodeFS("/input", input);
+  pyodide.mountNodeFS("/source", join(ROOT, "src/python"));
+  pyodide.mountNodeFS("/wheels", WHEELS);
   pyodide.mountNodeFS("/out", RUNTIME);
   pyodide.runPython(readFileSync(join(ROOT, "scripts/precompile.py"), "utf8"));
-  pyodide.globals.get(entry)("/input", "/out");
+  pyodide.globals.get(entry)();
 }
 
 /** Writes the copies that the page fetches. Python has Zstandard, and Node 20 has not. */
@@ -93,7 +94,12 @@ await whenStale(
   },
 );
 
-const libraries = ["node_modules/pyodide/package.json", "src/python/wheels.txt", "scripts/precompile.py"];
+const libraries = [
+  "node_modules/pyodide/package.json",
+  "src/python/wheels.txt",
+  "src/python/sitecustomize.py",
+  "scripts/precompile.py",
+];
 await whenStale(
   { name: "Python and pytest", inputs: libraries, output: `public/runtime/packages.zip${PACKED}` },
   async () => {
@@ -101,7 +107,7 @@ await whenStale(
     // With no packages listed, a missing import is not answered with advice about micropip.
     const { info } = JSON.parse(readFileSync(join(ROOT, "node_modules/pyodide/pyodide-lock.json"), "utf8"));
     writeFileSync(join(RUNTIME, "pyodide-lock.json"), JSON.stringify({ info, packages: {} }));
-    await precompile("pack_libraries", WHEELS);
+    await precompile("pack_libraries");
     await pack(RUNTIME_FILES.filter((file) => file !== "pathwise.zip"));
   },
 );
@@ -116,7 +122,7 @@ await whenStale(
   },
   async () => {
     // Columns are a quarter of the bytecode, and only put carets under our own lines in a traceback.
-    await precompile("pack_pathwise", join(ROOT, "src/python"), { PYTHONNODEBUGRANGES: "1" });
+    await precompile("pack_pathwise", { PYTHONNODEBUGRANGES: "1" });
     await pack(["pathwise.zip"]);
   },
 );

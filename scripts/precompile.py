@@ -15,11 +15,15 @@ from pathlib import Path
 
 Entries = dict[str, bytes]
 
+# `build-runtime.ts` mounts these.
+_SOURCE, _WHEELS, _OUT = Path("/source"), Path("/wheels"), Path("/out")
 _UNCHECKED_HASH = (1).to_bytes(4, "little")
+_START = "sitecustomize.py"
 _KEPT_LEXERS = ("__init__.py", "_mapping.py", "python.py", "diff.py")
 _ALSO_IMPORTED = (
     "asyncio calendar colorsys csv dataclasses decimal fractions graphlib heapq ipaddress logging "
     "pdb queue random sqlite3 statistics string textwrap unittest.mock urllib.parse uuid "
+    "concurrent.futures.thread doctest mimetypes symtable tracemalloc "
     "coverage pygments.lexers.python pygments.lexers.diff"
 )
 
@@ -32,7 +36,7 @@ def _read(archive: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _write(target: str, mounted_at: str, entries: Entries, compiles: Callable[[str], bool]) -> None:
-    with zipfile.ZipFile(target, "w") as archive:
+    with zipfile.ZipFile(_OUT / target, "w") as archive:
         for name, content in sorted(entries.items()):
             archive.writestr(zipfile.ZipInfo(name), content)
             if name.endswith(".py") and compiles(name):
@@ -58,16 +62,16 @@ def _imported_by_a_run(wheels: list[Path]) -> set[str]:
     return {f"{path}.py" for path in paths} | {f"{path}/__init__.py" for path in paths}
 
 
-def pack_libraries(wheel_folder: str, out: str) -> None:
-    wheels = sorted(Path(wheel_folder).glob("*.whl"))
+def pack_libraries() -> None:
+    wheels = sorted(_WHEELS.glob("*.whl"))
     imported = _imported_by_a_run(wheels)
     stdlib = next(entry for entry in sys.path if entry.endswith(".zip"))
-    _write(f"{out}/python_stdlib.zip", stdlib, dict(_read(Path(stdlib))), imported.__contains__)
+    library = dict(_read(Path(stdlib))) | {_START: (_SOURCE / _START).read_bytes()}
+    _write("python_stdlib.zip", stdlib, library, {*imported, _START}.__contains__)
     packages = {name: content for wheel in wheels for name, content in _read(wheel) if _is_needed(name)}
-    _write(f"{out}/packages.zip", "/lib/packages.zip", packages, imported.__contains__)
+    _write("packages.zip", "/lib/packages.zip", packages, imported.__contains__)
 
 
-def pack_pathwise(source_folder: str, out: str) -> None:
-    root = Path(source_folder)
-    entries = {str(path.relative_to(root)): path.read_bytes() for path in root.glob("pathwise/**/*.py")}
-    _write(f"{out}/pathwise.zip", "/lib/pathwise.zip", entries, lambda _: True)
+def pack_pathwise() -> None:
+    entries = {str(path.relative_to(_SOURCE)): path.read_bytes() for path in _SOURCE.glob("pathwise/**/*.py")}
+    _write("pathwise.zip", "/lib/pathwise.zip", entries, lambda _: True)

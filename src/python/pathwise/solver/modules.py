@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from types import CodeType, ModuleType
 
 from pathwise import deadline
@@ -26,15 +27,21 @@ Compiler = Callable[[str], CodeType]
 
 
 @room_for_deep_trees()
+def _compile(path: str, source: str | ast.Module) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        return compile(source, path, "exec", dont_inherit=True)
+
+
+@room_for_deep_trees()
 def compile_rewritten(path: str, text: str, rewrite: Callable[[ast.Module], object]) -> CodeType:
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text, path)
-        rewrite(tree)
-        return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+    rewrite(tree)
+    return _compile(path, ast.fix_missing_locations(tree))
 
 
 def as_written(path: str) -> CodeType:
-    return remembered("as written", path, lambda text: compile_rewritten(path, text, lambda _: None))
+    return remembered("as written", path, partial(_compile, path))
 
 
 @contextmanager

@@ -70,8 +70,9 @@ def changed_in(tree: ast.AST) -> set[str]:
     return found
 
 
-def assigned_attributes(definition: Definition) -> list[str]:
-    return sorted(
+@cache
+def assigned_attributes(definition: Definition) -> frozenset[str]:
+    return frozenset(
         name.split(".")[1].partition("[")[0] for name in changed_in(definition) if name.startswith("self.")
     )
 

@@ -4,6 +4,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Iterator
+from functools import cache
 from inspect import Parameter
 from types import FunctionType, GenericAlias
 from typing import TYPE_CHECKING, Any
@@ -181,9 +182,19 @@ def _members_of(cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]
             yield name, member, function, definition
 
 
+@cache
+def _own_calls(definition: Definition) -> frozenset[str]:
+    """The methods that it calls on `self`."""
+    called = (node.func for node in ast.walk(definition) if isinstance(node, ast.Call))
+    return frozenset(
+        each.attr
+        for each in called
+        if isinstance(each, ast.Attribute) and getattr(each.value, "id", "") == "self"
+    )
+
+
 def _changes_state(definition: Definition, changers: set[str]) -> bool:
-    called = {ast.unparse(node.func) for node in ast.walk(definition) if isinstance(node, ast.Call)}
-    return bool(assigned_attributes(definition)) or any(f"self.{name}" in called for name in changers)
+    return bool(assigned_attributes(definition) or _own_calls(definition) & changers)
 
 
 def _is_settable(cls: type, name: str) -> bool:

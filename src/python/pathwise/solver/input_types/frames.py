@@ -123,9 +123,11 @@ def _frame_shape(request: ShapeRequest) -> Shape:
     return Frame({name: _cell_shape(request, name, use) for name, use in uses.items()})
 
 
-def _evidence(view: View, own: frozenset[str], is_likelier: bool) -> float:
+def _evidence(view: View, own: frozenset[str], has_columns: bool) -> float:
+    if not library("pandas"):
+        return 0
     attributes = view.attributes().keys()
-    fits = library("pandas") and (attributes & own or (is_likelier and attributes & _OF_BOTH))
+    fits = attributes & own or (attributes & _OF_BOTH and _has_named_keys(view) == has_columns)
     return 3 * Weight.DECISIVE if fits else 0
 
 
@@ -190,7 +192,7 @@ FRAME = InputType(
     _frame_shape,
     covers=instances_of("pandas", "DataFrame"),
     recognises=lambda view: (
-        _evidence(view, _OF_FRAMES, _has_named_keys(view))
+        _evidence(view, _OF_FRAMES, has_columns=True)
         or (
             Weight.DECISIVE
             if library("pandas")
@@ -205,7 +207,7 @@ SERIES = InputType(
     Series,
     lambda request: Column([ListOf(_cell_shape(request, request.context.name, request.view))]),
     covers=instances_of("pandas", "Series"),
-    recognises=lambda view: _evidence(view, _OF_SERIES, not _has_named_keys(view)),
+    recognises=lambda view: _evidence(view, _OF_SERIES, has_columns=False),
     snapshot=_snapshot,
     plain=_plain,
 )
