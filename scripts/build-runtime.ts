@@ -12,6 +12,7 @@ import { buildShelf } from "./build-shelf";
 import { protocolModule } from "./python-types";
 import { CACHE, ROOT, run, whenStale } from "./steps.js";
 import { findPython } from "./versions.js";
+import { withoutData } from "./wasm-data";
 
 const RUNTIME = join(ROOT, "public/runtime");
 const WHEELS = join(CACHE, "wheels");
@@ -22,8 +23,9 @@ function copyFromPackage(name: string, files: string[], target: string): void {
 }
 
 /** Bytecode must come from the very interpreter that will load it. */
-async function precompile(entry: string, env = {}): Promise<void> {
-  const pyodide = await loadPyodide({ stdout: () => {}, env });
+async function precompile(entry: string): Promise<void> {
+  // Columns are a quarter of the bytecode, and only put carets under a library's lines in a traceback.
+  const pyodide = await loadPyodide({ stdout: () => {}, env: { PYTHONNODEBUGRANGES: "1" } });
   pyodide.mountNodeFS("/source", join(ROOT, "src/python"));
   pyodide.mountNodeFS("/wheels", WHEELS);
   pyodide.mountNodeFS("/out", RUNTIME);
@@ -98,12 +100,17 @@ const libraries = [
   "node_modules/pyodide/package.json",
   "src/python/wheels.txt",
   "src/python/sitecustomize.py",
+  "src/python/pathwise/lean_imports.py",
   "scripts/precompile.py",
+  "scripts/wasm-data.ts",
 ];
 await whenStale(
   { name: "Python and pytest", inputs: libraries, output: `public/runtime/packages.zip${PACKED}` },
   async () => {
-    copyFromPackage("pyodide", ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"], RUNTIME);
+    copyFromPackage("pyodide", ["pyodide.mjs", "pyodide.asm.mjs"], RUNTIME);
+    const { code, memory } = withoutData(readFileSync(join(ROOT, "node_modules/pyodide/pyodide.asm.wasm")));
+    writeFileSync(join(RUNTIME, "pyodide.asm.wasm"), code);
+    writeFileSync(join(RUNTIME, "pyodide.asm.data"), memory);
     // With no packages listed, a missing import is not answered with advice about micropip.
     const { info } = JSON.parse(readFileSync(join(ROOT, "node_modules/pyodide/pyodide-lock.json"), "utf8"));
     writeFileSync(join(RUNTIME, "pyodide-lock.json"), JSON.stringify({ info, packages: {} }));
@@ -121,8 +128,7 @@ await whenStale(
     output: `public/runtime/pathwise.zip${PACKED}`,
   },
   async () => {
-    // Columns are a quarter of the bytecode, and only put carets under our own lines in a traceback.
-    await precompile("pack_pathwise", { PYTHONNODEBUGRANGES: "1" });
+    await precompile("pack_pathwise");
     await pack(["pathwise.zip"]);
   },
 );

@@ -1,5 +1,5 @@
 import type { loadPyodide, PyodideAPI } from "pyodide";
-import { droppable } from "./archives";
+import { droppable, free } from "./archives";
 import { hostNow, installClock } from "./clock";
 import { isolator } from "./isolate";
 import type { RuntimeMessage } from "./protocol";
@@ -16,6 +16,7 @@ const USES_THREADS = '{"usesThreads":true';
 
 type Loader = typeof loadPyodide;
 type Options = NonNullable<Parameters<Loader>[0]>;
+type ModuleSettings = Parameters<NonNullable<Options["createPyodideModule"]>>[0];
 
 /** Runs one of the runtime's ES modules, and gives its exports. */
 export type ImportModule = (file: RuntimeFile) => Promise<object>;
@@ -38,15 +39,28 @@ function ticker(): Int32Array {
   return buffer as unknown as Int32Array;
 }
 
+/** The build has taken the module's data out of it (see `scripts/wasm-data.ts`), so it is put into the memory here. */
+function withData(settings: ModuleSettings, read: ReadRuntimeFile): ModuleSettings {
+  const original = settings.instantiateWasm;
+  const instantiateWasm: typeof original = (imports, done) =>
+    original?.(imports, (instance, module) => {
+      const data = read("pyodide.asm.data");
+      new Uint8Array((instance.exports.memory as WebAssembly.Memory).buffer).set(data);
+      free(data);
+      done(instance, module);
+    });
+  return Object.assign(settings, { instantiateWasm });
+}
+
 async function load(read: ReadRuntimeFile, importModule: ImportModule): Promise<PyodideAPI> {
   const start: Loader = Reflect.get(await importModule("pyodide.mjs"), "loadPyodide");
-  const createPyodideModule = Reflect.get(await importModule("pyodide.asm.mjs"), "default");
+  const create = Reflect.get(await importModule("pyodide.asm.mjs"), "default");
   globalThis.fetch = async (url) => {
     const name = String(url).split("/").at(-1) as RuntimeFile;
     return new Response(read(name), { headers: { "content-type": "application/wasm" } });
   };
   const options: Options = {
-    createPyodideModule,
+    createPyodideModule: (settings) => create(withData(settings, read)),
     lockFileContents: new TextDecoder().decode(read("pyodide-lock.json")),
     indexURL: "https://runtime.invalid/",
     jsglobals: Object.create(null),
@@ -94,6 +108,7 @@ export async function boot(
     const { isolate, isDirty } = isolation;
     installStacks(pyodide, isolation, crash);
     pyodide.pyimport("pathwise.isolation").install(isolate, isDirty);
+    pyodide.pyimport("pathwise.lean_imports").import_test_tools();
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());
     post({ kind: "ready", text: "" });
@@ -101,7 +116,7 @@ export async function boot(
     const shrink = (): void => {
       for (const drop of [...drops, isolation.shrink]) drop();
     };
-    let idle: ReturnType<typeof setTimeout> | undefined;
+    let idle = setTimeout(shrink, IDLE_MS);
     return (request) => {
       clearTimeout(idle);
       // The host then asks a new runtime.

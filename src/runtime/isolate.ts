@@ -24,7 +24,7 @@ export interface Isolator {
   shrink(): void;
 }
 
-/** The stack of a suspended thread lies below the pointer, so this much of what looks unused is copied too. */
+/** The stack of a suspended thread lies below the pointer, so once threads are used, this much more is copied. */
 const STACK_MARGIN = 2 ** 20;
 
 /** Calls `onUse` when Python code uses `pyodide_js`, its one way to a promise or a timer. */
@@ -60,13 +60,15 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
   // Pyodide reads the module while it registers it, which is no use by the user's code.
   isDirty = false;
 
+  let margin = 0;
+
   /** Gives the function that puts all back. */
   const save = (): (() => void) => {
     const size = emscripten._sbrk(0) >>> 0;
     const used = spare.pop();
     const copy = used && used.length >= size ? used : new Uint8Array(size);
     // Most of the stack's 10 MB is never touched, and costs no memory unless it is copied.
-    const stackUsed = Math.max(stackEnd, emscripten._emscripten_stack_get_current() - STACK_MARGIN);
+    const stackUsed = Math.max(stackEnd, emscripten._emscripten_stack_get_current() - margin);
     const copyOver = (from: Uint8Array, to: Uint8Array): void => {
       to.set(from.subarray(0, stackEnd));
       to.set(from.subarray(stackUsed, size), stackUsed);
@@ -100,6 +102,7 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
       }
     },
     async isolateAsync(work) {
+      margin = STACK_MARGIN;
       const restore = save();
       const answer = await work().catch(crash);
       restore();

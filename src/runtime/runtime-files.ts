@@ -3,6 +3,7 @@ export const RUNTIME_FILES = [
   "pyodide.mjs",
   "pyodide.asm.mjs",
   "pyodide.asm.wasm",
+  "pyodide.asm.data",
   "pyodide-lock.json",
   "python_stdlib.zip",
   "packages.zip",
