@@ -4,6 +4,7 @@ import type { Plugin, UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
 import pins from "./grammars/pins.json" with { type: "json" };
 import { licences, noticesOfRuntime } from "./scripts/vite/licences.ts";
+import { leanMonaco } from "./scripts/vite/monaco.ts";
 import { contentSecurityPolicy } from "./scripts/vite/policy.ts";
 import { linkPreview } from "./scripts/vite/preview.ts";
 import { downloadSizes, release, runtimeVersions } from "./scripts/vite/release.ts";
@@ -39,6 +40,7 @@ export default defineConfig(({ mode }) =>
         base: "./",
         plugins: [
           react(),
+          leanMonaco,
           contentSecurityPolicy,
           linkPreview(process.env.PATHWISE_SITE),
           licences(

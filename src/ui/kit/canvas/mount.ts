@@ -1,5 +1,6 @@
 import cytoscape, { type Core, type CytoscapeOptions } from "cytoscape";
 import { shareSwipes } from "../controls/swipes";
+import { drawSmallGraphsDirectly } from "./direct";
 import { restWhenStill } from "./rest";
 import { goesOn, onWheel } from "./viewport";
 
@@ -18,6 +19,7 @@ export function mountView(
 ): Core {
   const fixed = { autoungrabify: true, autounselectify: true, boxSelectionEnabled: false };
   const view = cytoscape({ container: element, maxZoom: 3, ...fixed, ...options });
+  drawSmallGraphsDirectly(view);
   restWhenStill(view);
   const listeners = new AbortController();
   const { signal } = listeners;

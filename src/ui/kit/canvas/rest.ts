@@ -1,7 +1,12 @@
 import type { Core } from "cytoscape";
 
-/** The private parts of Cytoscape's renderer that drive its loop. */
+/** The private parts of Cytoscape's renderer that drive its loop and hold its layers. */
 interface Renderer {
+  data: { canvases: HTMLCanvasElement[] };
+  NODE: number;
+  /** `capture` holds while a pointer is down. */
+  hoverData: { capture?: boolean };
+  touchData: { capture?: boolean };
   destroyed: boolean;
   renderLoopStarted: boolean;
   requestedFrame: boolean;
@@ -12,6 +17,16 @@ interface Renderer {
 
 /** After a draw, Cytoscape sharpens its textures in the frames that follow. */
 const SETTLE_MS = 1000;
+
+/** The layers above the graph's are blank unless a pointer is down. */
+function releaseOverlays({ data, NODE }: Renderer): void {
+  for (const canvas of data.canvases.slice(0, NODE)) {
+    // A canvas that is sized anew takes no memory until it is drawn on.
+    const { width } = canvas;
+    canvas.width = 0;
+    canvas.width = width;
+  }
+}
 
 /**
  * Cytoscape asks for every frame even when nothing changes, which costs a tenth of a core. This ends its loop
@@ -28,6 +43,7 @@ export function restWhenStill(view: Core): void {
   const revive = (): void => {
     Object.assign(renderer, { destroyed: view.destroyed(), renderLoopStarted: false });
     if (renderer.requestedFrame) renderer.startRenderLoop();
+    else if (!renderer.hoverData.capture && !renderer.touchData.capture) releaseOverlays(renderer);
   };
   renderer.beforeRender((willDraw, now) => {
     if (willDraw) lastDrawn = now;
