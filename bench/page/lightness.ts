@@ -1,10 +1,13 @@
 // What a first visit costs a lecture hall: bytes, time on a slow line, memory, and the processor while nobody works.
 
+import { join } from "node:path";
+import sirv from "sirv";
+import { builtAt } from "../checkout";
 import { type Figure, sideBySide } from "./figures";
 import { overLine } from "./line";
-import { releasedSite } from "./released";
 import { serveBuilt, type Visit, visiting } from "./stage";
 
+const VERSION_1 = "34be041";
 const ALLOWED_MEGABYTES = 12;
 const SLOW_LINE = 5e6;
 /** Long enough for anything that is fetched or started in the background. */
@@ -70,7 +73,8 @@ async function afterGenerating(
 export async function lightTab(): Promise<Figure[]> {
   const blank = await visiting("about:blank", (visit) => visit.megabytes());
   const ours = await visiting("", afterGenerating);
-  const released = await overLine(releasedSite(), Infinity, ({ url }) => visiting(url, afterGenerating));
+  const site = sirv(join(builtAt(VERSION_1), "dist"), { etag: true });
+  const released = await overLine(site, Infinity, ({ url }) => visiting(url, afterGenerating));
   const memory = (what: string, when: "soon" | "later" | "away", kind: keyof Memory): Figure => ({
     what: `${what}, above a blank tab's, against version 1`,
     ours: ours[when][kind] - blank[kind],
