@@ -19,6 +19,8 @@ test("in a library, a branch that no real input reaches gets a test with mocks, 
   expect(text).toMatch(/class Sample:\n(.*\n)? +\w+: list\[\w+\]/);
   expect(text).toMatch(/Headers\(\[.+\]\)\.has\(".*"\) is True/);
   expect(text).toMatch(/def test_greet\w+\(\):\n.*\n +assert greet\(.*\) == "Unlicensed"/);
+  expect(text).toMatch(/"""With mocks, covers the branch: .*"""\n.*"is_licensed"/);
+  expect(text).not.toMatch(/"""With mocks.*\n +assert greet/);
   expect(text).not.toContain("Possible bug");
   if (!nativePython) return;
   const { output } = await inFolder({ "subject.py": source, [TESTS]: text }, (folder) =>

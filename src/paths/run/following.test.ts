@@ -144,3 +144,12 @@ test("a possible bug ends with its paragraph", async () => {
   const { verdicts } = await verdictsOn("def f():\n    return 0\n", ["f()"], docstring);
   expect(verdicts[0].possibleBug).toBe("Possible bug: it divides by zero.");
 });
+
+test("a test that the solver wrote with mocks says so beside its result", async () => {
+  const { verdicts } = await verdictsOn(
+    "def f():\n    return 0\n",
+    ["f()"],
+    "With mocks, covers the branch: x",
+  );
+  expect(verdicts[0].reason).toMatch(/^Only mocks reached this branch/);
+});

@@ -91,6 +91,7 @@ function reasonOf(definition: PythonFunction, tests: TestRun[], index: number): 
   return casesOf(definition)[index - first]?.reason;
 }
 
+const MOCKED = "Only mocks reached this branch, so a real caller may never get there.";
 const casesOf = cachedPerObject(extraCasesOf);
 
 /** Turns a run's traces into verdicts on one function's paths. `tests` is the file that was run. */
@@ -130,7 +131,9 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
           .filter(({ id, edges }) => !followed.includes(id) && mayFollow(unjudged, edges))
           .map(({ id }) => id),
       possibleBug,
-      reason: (definition && reasonOf(definition, run.tests, index)) || undefined,
+      reason:
+        (definition && reasonOf(definition, run.tests, index)) ||
+        (docstring.startsWith("With mocks, ") ? MOCKED : undefined),
       stray: findMismatch(analysis, test, docstring, calls),
     };
   });

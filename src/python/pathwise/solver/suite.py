@@ -94,16 +94,19 @@ class Suite:
             return f"this input fails an assert, at line {line}"
         return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
 
-    def _purpose(self, objective: Objective) -> str | None:
+    def _purpose(self, objective: Objective, outcome: Outcome) -> str | None:
         kind, name = objective
         if kind == "edge":
             condition = self.plan["edges"][name]["condition"]
+            covers = "With mocks, covers" if outcome.is_mocked else "Covers"
             return (
-                f"Covers the branch: {condition}" if condition else "Covers lines that no path's test reaches"
+                f"{covers} the branch: {condition}"
+                if condition
+                else f"{covers} lines that no path's test reaches"
             )
         if kind == "branch":
-            line, _, outcome = self.corpus.table.names[name].split(":")
-            way = _BRANCH_WORDS.get(outcome, "handles an exception")
+            line, _, taken = self.corpus.table.names[name].split(":")
+            way = _BRANCH_WORDS.get(taken, "handles an exception")
             return f"Covers the branch where line {line} {way}"
         return f"Covers the function at line {name}" if kind == "function" else None
 
@@ -145,7 +148,7 @@ class Suite:
             "goal": objective[1] if objective[0] == "goal" else None,
             "covers": sorted(each for each in entry.objectives if each[0] != "goal"),
             "arguments": literal_arguments(entry.value),
-            "purpose": self._purpose(objective),
+            "purpose": self._purpose(objective, entry.outcome),
             "possibleBug": self._possible_bug(entry),
             "extra": extra,
         }
