@@ -1,4 +1,4 @@
-"""Tests for durations.py. Generated ones pin what it does today, bugs included."""
+"""Tests for durations.py. Generated ones expect what it does today, bugs included."""
 
 from durations import parse_duration
 
