@@ -168,6 +168,23 @@ test("an edit to the source makes a faulty version stale, and one press carries 
   await expect(goalsOf(page).getByText("stale")).toHaveCount(0);
 });
 
+test("the zoom buttons cover no node of a graph that is in view", async ({ app, page }) => {
+  await withoutPython(page);
+  await page.setViewportSize({ width: 1366, height: 768 });
+  const branch = (n: number) => `    if n * n + n == ${n}:\n        return "it is number ${n} here"\n`;
+  await app.openFiles({ "m.py": `def f(n):\n${[1, 2, 3, 4, 5, 6, 7].map(branch).join("")}` });
+  const covered = (): Promise<number> =>
+    page.locator(".graph-canvas").evaluate((canvas) => {
+      const { cy } = (canvas as never)._cyreg;
+      const { offsetLeft, offsetTop } = document.querySelector(".zoom-buttons") as HTMLElement;
+      const boxes = cy.nodes().map((node) => node.renderedBoundingBox());
+      return boxes.length === 0
+        ? Infinity
+        : boxes.filter(({ x2, y2 }) => x2 > offsetLeft && y2 > offsetTop).length;
+    });
+  await expect.poll(covered).toBe(0);
+});
+
 test("on a small laptop, no graph runs off the side of its pane", async ({ app, page }) => {
   await withoutPython(page);
   await page.setViewportSize({ width: 1366, height: 768 });

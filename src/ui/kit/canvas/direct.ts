@@ -12,11 +12,10 @@ const MAX_ELEMENTS = 200;
 export function drawSmallGraphsDirectly(view: Core): void {
   const renderer: Record<"drawElements" | "drawLayeredElements", Draw> = Object(view).renderer();
   const { drawElements, drawLayeredElements } = renderer;
-  renderer.drawLayeredElements = (context, elements, ...more) =>
-    (elements.length > MAX_ELEMENTS ? drawLayeredElements : drawElements).call(
-      renderer,
-      context,
-      elements,
-      ...more,
-    );
+  renderer.drawLayeredElements = (context, elements, ...more) => {
+    // Otherwise letters snap to whole pixels, and are spaced unevenly at most zooms.
+    context.textRendering = "geometricPrecision";
+    const draw = elements.length > MAX_ELEMENTS ? drawLayeredElements : drawElements;
+    draw.call(renderer, context, elements, ...more);
+  };
 }

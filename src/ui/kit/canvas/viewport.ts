@@ -40,6 +40,18 @@ export function roomIn(view: Core): number {
   return steps > 0 ? steps * ROOM_STEP : Infinity;
 }
 
+/** Moves a graph that is whole from side to side out from under the zoom buttons, and shrinks it if it must. */
+function clearButtons(view: Core): void {
+  const buttons = view.container()?.parentElement?.querySelector<HTMLElement>(".zoom-buttons");
+  const { x1, x2, y1 } = view.elements().renderedBoundingBox();
+  if (!buttons || x2 > view.width()) return;
+  const { offsetLeft, offsetTop } = buttons;
+  const boxes = view.nodes().map((node) => node.renderedBoundingBox());
+  if (!boxes.some((box) => box.x2 > offsetLeft && box.y2 > offsetTop && box.y1 < view.height())) return;
+  zoomBy(view, Math.min(1, (offsetLeft - MARGIN) / (x2 - x1)), { x: x2, y: y1 });
+  view.panBy({ x: offsetLeft - MARGIN / 4 - x2, y: 0 });
+}
+
 export function fit(view: Core, atAnyCost = false): void {
   if (view.nodes().empty() || view.width() === 0) return;
   const { x1, y1, w, h } = view.elements().boundingBox();
@@ -58,6 +70,8 @@ export function fit(view: Core, atAnyCost = false): void {
       y: Math.max(MARGIN, (height - h * zoom) / 3) - y1 * zoom,
     },
   });
+  // In a lecture they are hidden until pointed at.
+  if (!isPresenting()) clearButtons(view);
 }
 
 export function zoomBy(

@@ -14,8 +14,9 @@ import { excerptOf, layoutGraphOf, SCREEN, STRIP } from "../layout/net-graph";
 import { arranged } from "../layout/positions";
 import { roomySceneOf } from "../layout/spreading";
 import type { Scene } from "./figures";
-import type { Size } from "./geometry";
+import { grown, isInside, type Size } from "./geometry";
 import { sceneOf, terseSceneOf, transitionId } from "./net-scene";
+import { STRAY } from "./scene";
 import { clashes, overlaps, struckThrough } from "./scene.fixture";
 import { spotlightOn } from "./spotlight";
 
@@ -58,6 +59,10 @@ describe.each(BUILT_IN)("$name", (net) => {
     expect(scene.figures.size).toBeGreaterThan(4);
     expect(overlaps(scene)).toEqual([]);
     expect(zoomIn(SCREEN, scene)).toBeGreaterThan(READABLE);
+    const frame = { ...grown(scene.bounds, STRAY), radius: 0 };
+    expect(
+      [...scene.arrows.values()].flatMap(({ line }) => line).filter((each) => !isInside(frame, each)),
+    ).toEqual([]);
     if (scene.isTerse) expectSpotlights(net, scene);
     else expect(struckThrough(scene)).toEqual([]);
   });

@@ -1,7 +1,7 @@
 import { groupBy } from "../../../base/collections";
 import type { Point } from "../../../nets/net";
 import type { ArrowPlan, Figure } from "./figures";
-import { between, distance, exitPoint, grown, isInside, normal, shifted } from "./geometry";
+import { type Box, between, distance, exitPoint, grown, isInside, normal, shifted } from "./geometry";
 import { Obstacles } from "./obstacles";
 
 const LANE_WIDTH = 12;
@@ -52,8 +52,8 @@ function lanesOf(links: ArrowPlan[]): Map<ArrowPlan, number> {
   return lanes;
 }
 
-/** Each arc's line from border to border: through its bends, or else straight, or around what is in the way. */
-export function routesOf(nodes: Figure[], links: ArrowPlan[]): Point[][] {
+/** Each arc's line from border to border: through its bends, or else straight, or around what is in the way. No detour leaves the `frame`. */
+export function routesOf(nodes: Figure[], links: ArrowPlan[], frame?: Box): Point[][] {
   const lanes = lanesOf(links);
   const margins = new Map(nodes.map((node) => [node, grown(node, 3)]));
   const obstacles = new Obstacles([...margins.values()]);
@@ -71,7 +71,8 @@ export function routesOf(nodes: Figure[], links: ArrowPlan[]): Point[][] {
     for (const detour of DETOURS) {
       const corner = shifted(between(from, to), side, detour * sign);
       const line = trimmed(link, rounded([from, corner, to].map(inLane), Infinity));
-      if (isClear(line)) return line;
+      if (isClear(line) && (!frame || line.every((point) => isInside({ ...frame, radius: 0 }, point))))
+        return line;
     }
     return straight;
   });

@@ -4,6 +4,9 @@ import { belowNode, besideLine, besideNode, stacked, type Text } from "./labels"
 import { Obstacles } from "./obstacles";
 import { MAX_CAREFUL_ARCS, routesOf } from "./routes";
 
+/** A terse scene is fitted to its nodes, so its faint arcs may stray only this far into the margin. */
+export const STRAY = 20;
+
 function labelling(of: string, texts: Text[]): Text[] {
   return texts.map((text) => ({ ...text, of }));
 }
@@ -11,7 +14,7 @@ function labelling(of: string, texts: Text[]): Text[] {
 /** Routes the arrows, and finds each label a free spot. */
 export function composed(figurePlans: FigurePlan[], arrowPlans: ArrowPlan[], isTerse = false): Scene {
   const figures = figurePlans.map(({ figure }) => figure);
-  const lines = routesOf(figures, arrowPlans);
+  const lines = routesOf(figures, arrowPlans, isTerse ? grown(boundsOf(figures), STRAY) : undefined);
   const arrows = arrowPlans.map((plan, index) => ({ ...plan, line: lines[index] ?? [] }));
   const obstacles = new Obstacles(figures.map((figure) => grown(figure, 1)));
   if (!isTerse && arrows.length <= MAX_CAREFUL_ARCS) for (const line of lines) obstacles.addLine(line);
@@ -29,7 +32,6 @@ export function composed(figurePlans: FigurePlan[], arrowPlans: ArrowPlan[], isT
     figures: new Map(figures.map((figure) => [figure.id, figure])),
     arrows: new Map(arrows.map((arrow) => [arrow.id, arrow])),
     texts,
-    // A faint arc may stray into the margin.
     bounds: boundsOf([...figures, ...texts, ...(isTerse ? [] : lines.flat())]),
     isTerse,
   };
