@@ -202,6 +202,12 @@ test("on a small laptop, no graph runs off the side of its pane", async ({ app, 
     await expect(app.focal).toHaveValue(focal);
     await expect.poll(overhang).toBeLessThan(0);
   }
+  await app.choose("Teach", /^Present/);
+  await expect(page.getByRole("group", { name: "Panes" }).getByRole("button", { pressed: false })).toHaveText(
+    "paths",
+  );
+  await app.button("Stop presenting").click();
+  await expect(page.getByRole("region", { name: /^(Paths|Requirements)$/ })).toBeVisible();
   await app.open("#example/robot");
   await app.choose("Teach", "Write an exercise");
   await expect(page.getByRole("region", { name: "Exercise" })).toBeVisible();

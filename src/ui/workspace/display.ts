@@ -1,6 +1,6 @@
 import { atom } from "jotai/vanilla";
 import { orUndefined } from "../../base/or-undefined";
-import { type Display, readDisplay, withDisplay } from "../../workspace/links/display";
+import { type Display, PANES, readDisplay, withDisplay } from "../../workspace/links/display";
 import type { App } from "../kit/app";
 import { atomPer, atomPerApp, type StateAtom, shallowAtom } from "../kit/atoms";
 import { openCountAtom, workspaceAtom } from "./workspace";
@@ -27,6 +27,16 @@ export const displayAtom: StateAtom<Display> = atom(
     set(chosenAtom, { display, list: get(listAtom) });
   },
 );
+
+/** Beside an exercise, large type leaves no room for four panes. The list is the one to go, and a press brings it back. */
+export function startPresenting(app: App): void {
+  const { panes } = app.get(displayAtom);
+  const isCrowded = app.get(workspaceAtom).exercise && panes.length === PANES.length;
+  app.update(displayAtom, {
+    present: true,
+    panes: isCrowded ? panes.filter((pane) => pane !== "paths") : panes,
+  });
+}
 
 /** Hand-ins are no part of any workspace, so the grading table lies over whichever view is open. */
 export const isGradingAtom = atomPer(openCountAtom, () => false);

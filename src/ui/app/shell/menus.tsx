@@ -28,7 +28,7 @@ import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
 import { downloadDraft } from "../../workspace/copies";
-import { displayAtom, isGradingAtom } from "../../workspace/display";
+import { isGradingAtom, startPresenting } from "../../workspace/display";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
 import { openEntry } from "../../workspace/links";
@@ -131,7 +131,7 @@ export function TeachMenu(): ReactNode {
         icon={<Presentation />}
         label="Present"
         hint="Large type, and paths shown one by one"
-        onSelect={() => app.update(displayAtom, { present: true })}
+        onSelect={() => startPresenting(app)}
       />
     </HeaderMenu>
   );
