@@ -12,7 +12,7 @@ const UNUSED: Record<string, string> = {
   "browser/viewParts/viewLinesGpu/viewLinesGpu.js": "ViewLinesGpu",
 };
 
-/** They are a tenth of the editor's download and memory, and tree shaking cannot tell that they are unused. */
+/** They are a tenth of the editor's code, and tree shaking cannot tell that they are unused. */
 export const leanMonaco: Plugin = {
   name: "lean-monaco",
   apply: "build",
