@@ -4,7 +4,11 @@ import { join } from "node:path";
 import { CACHE } from "../scripts/steps.js";
 
 /** The folder of an earlier commit, as a baseline. It is built from git's history the first time. */
-export function builtAt(commit: string): string {
+export function builtAt(revision: string): string {
+  // A name such as `main` moves, and the folder must not outlast it.
+  const commit = execFileSync("git", ["rev-parse", "--verify", `${revision}^{commit}`], {
+    encoding: "utf8",
+  }).trim();
   const cwd = join(CACHE, "commits", commit);
   if (!existsSync(join(cwd, "dist/index.html"))) {
     mkdirSync(cwd, { recursive: true });

@@ -56,7 +56,7 @@ async function firstTest(
   return time;
 }
 
-installPeers(process.env.PATHWISE_NATIVE_PYTHON ?? "python3.14");
+installPeers();
 const [today, earlier] = [await load(ROOT), await load(builtAt(against))];
 const pairs: [number, number][] = [];
 for (const subject of packageSubjects(await today.loadParser(), PYTHON)) {

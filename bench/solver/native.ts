@@ -15,9 +15,9 @@ const NOBODY = 65_534;
 const ENVIRONMENT = join(tmpdir(), "pathwise-bench-peers");
 export const PYTHON = join(ENVIRONMENT, "bin/python");
 
-export function installPeers(python: string): void {
+export function installPeers(): void {
   if (existsSync(join(ENVIRONMENT, "bin/flask"))) return;
-  execFileSync(python, ["-m", "venv", ENVIRONMENT]);
+  execFileSync(process.env.PATHWISE_NATIVE_PYTHON ?? "python3.14", ["-m", "venv", ENVIRONMENT]);
   execFileSync(PYTHON, ["-m", "pip", "install", "--quiet", ...PEERS, ...LIBRARIES], { stdio: "inherit" });
 }
 

@@ -5,7 +5,7 @@ import type { Tools } from "./ours";
 
 /** Installs the peers too, since they and the scoring need the native Python. */
 export function startWorkers(parse: ParsePython, flags: Record<"jobs" | "seed", string>): Tools[] {
-  installPeers(process.env.PATHWISE_NATIVE_PYTHON ?? "python3.14");
+  installPeers();
   return Array.from({ length: Number(flags.jobs) }, () => ({
     parse,
     sandbox: startSandbox(),
