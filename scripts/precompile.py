@@ -45,13 +45,18 @@ def _without_docstrings(source: bytes) -> ast.Module:
     return tree
 
 
-def _write(target: str, mounted_at: str, entries: Entries, compiles: Callable[[str], bool]) -> None:
+def _write(
+    target: str,
+    mounted_at: str,
+    entries: Entries,
+    compiles: Callable[[str], bool],
+    keeps_docstrings: bool = False,
+) -> None:
     with zipfile.ZipFile(_OUT / target, "w") as archive:
         for name, content in sorted(entries.items()):
             archive.writestr(zipfile.ZipInfo(name), content)
             if name.endswith(".py") and compiles(name):
-                # A user's code may read the standard library's docstrings, as `functools.wraps` does.
-                source = content if target == "python_stdlib.zip" else _without_docstrings(content)
+                source = content if keeps_docstrings else _without_docstrings(content)
                 code = compile(source, f"{mounted_at}/{name}", "exec", dont_inherit=True)
                 header = importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + importlib.util.source_hash(content)
                 archive.writestr(zipfile.ZipInfo(f"{name}c"), header + marshal.dumps(code))
@@ -81,7 +86,8 @@ def pack_libraries() -> None:
     imported = _imported_by_a_run(wheels)
     stdlib = next(entry for entry in sys.path if entry.endswith(".zip"))
     library = dict(_read(Path(stdlib))) | {_START: (_SOURCE / _START).read_bytes()}
-    _write("python_stdlib.zip", stdlib, library, {*imported, _START}.__contains__)
+    # A user's code may read the standard library's docstrings, as `functools.wraps` does.
+    _write("python_stdlib.zip", stdlib, library, {*imported, _START}.__contains__, keeps_docstrings=True)
     packages = {name: content for wheel in wheels for name, content in _read(wheel) if _is_needed(name)}
     _write("packages.zip", "/lib/packages.zip", packages, imported.__contains__)
 

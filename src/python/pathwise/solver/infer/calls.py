@@ -286,7 +286,7 @@ def read_call(reader: Reader, node: ast.Call) -> Usage:
         reader.use(keyword.value)
     # A class's `None` stands in for what an object is given later.
     callee = UNKNOWN if (real := reader.real(node.func)) is None or type(real) is str else real
-    is_given_self = any(ast.unparse(each) == reader.self_name for each in node.args[:1])
+    is_given_self = any(isinstance(each, ast.Name) and each.id == reader.self_name for each in node.args[:1])
     _read_library_signature(callee, arguments, is_given_self and not isinstance(callee, type))
     result = (
         _call_of_user_code(reader, node, callee, arguments)
